@@ -4,29 +4,26 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from evodst.core.dialogue import Dialogue, InputKind
 from evodst.core.domain import Domain
+from evodst.core.errors import UsageError
 from evodst.core.evidence import track_call
 from evodst.core.members import flat_domain
-from evodst.formats.modelfile import ModelFile, read_model
+from evodst.formats.modelfile import ModelFile
 from evodst.learning.calls import Fitted, ParsedCall, Progress, assembled, summary_of
 from evodst.learning.constraints import load_constraints
 from evodst.learning.examples import held_out_places
 from evodst.learning.feasible import feasible_polynomials
 from evodst.learning.fit_cmbp import fit_cmbp
-from evodst.learning.fit_evo import Recipe, fit_evo
 from evodst.learning.fit_parser import ParserPlan, fit_parser, parsed_by
 from evodst.learning.fit_rpn import fit_rpn
-from evodst.learning.lanes import encode
-from evodst.learning.synonyms import learn_synonyms
-from evodst.model.catalogue import DEFAULT_FILE
+from evodst.learning.in_domain import fit_in_domain, parser_settings
 from evodst.model.trained import model_from
 from evodst.scoring.featured import Featured, featured
 
-_IN_DOMAIN = Recipe(members=3, min_steps=200)
-_ENOUGH_ALONE = 1000  # Calls. With fewer, evo starts from the default model; with more it does better from the rule.
+KINDS = ("evo", "rpn", "cmbp", "cmbp-int")
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -36,6 +33,25 @@ class Options(Struct, frozen=True, kw_only=True):
     order: int = 3
     constraints: Path | None = None
     structure: Literal["basic", "complex"] = "complex"
+    features: Literal["six", "rich"] = "rich"
+
+
+class Prepared(Struct, frozen=True):
+    """A fitted parser, and calls with its evidence. Any kind of the same `parser_family` can be fitted to it."""
+
+    family: str
+    input: InputKind
+    parser: Fitted
+    fitting: Sequence[ParsedCall]
+    held_out: Sequence[ParsedCall]
+    calls: int
+    """How many calls the parser learned from."""
+    turns: int
+
+
+def parser_family(kind: str) -> str:
+    """Kinds of one family can share a `Prepared`, if they are to have the same input."""
+    return "evo" if kind == "evo" else "tuples"
 
 
 def train(
@@ -47,11 +63,16 @@ def train(
     sources: Sequence[str] = (),
 ) -> tuple[ModelFile, Featured | None]:
     """The model, and its score on `dev` or on calls held out from `dialogues`. `sources` names the calls' files."""
+    return fit_prepared(domain, prepare(domain, dialogues, dev, options, progress), options, progress, sources)
+
+
+def prepare(
+    domain: Domain, dialogues: Sequence[Dialogue], dev: Sequence[Dialogue], options: Options, progress: Progress
+) -> Prepared:
+    """Fit the parser, and parse `dialogues` out of fold. `dev` is held out, or else a tenth of `dialogues`."""
     if options.constraints:  # Fail now, and not after the parser's training.
         feasible_polynomials(load_constraints(options.constraints), options.order)
-    settings: dict[str, Any] = {"tied": True, "tuples_share": 1.0, "joint": True} if options.kind == "evo" else {}
-    if options.kind == "evo" and all(label.semantics is None for d in dialogues for label in d.labels):
-        settings["synonyms"] = learn_synonyms(domain, dialogues, {})  # Goal labels alone teach the classifiers less.
+    settings = parser_settings(domain, dialogues) if options.kind == "evo" else {}
     if options.input == "slu":  # There are no words to learn from.
         parser = Fitted(settings, {})
         parsed = parsed_by(options.kind, parser, domain, dialogues)
@@ -60,25 +81,32 @@ def train(
         parser, parsed = fit_parser(domain, dialogues, plan, progress)
     held = set() if dev else held_out_places(dialogues, options.seed)
     fitting = [call for place, call in enumerate(parsed) if place not in held]
-    held_out = [parsed[place] for place in sorted(held)]
-    if dev:
-        held_out = parsed_by(options.kind, parser, domain, dev)
+    held_out = parsed_by(options.kind, parser, domain, dev) if dev else [parsed[place] for place in sorted(held)]
+    turns = sum(len(dialogue.turns) for dialogue in dialogues)
+    return Prepared(parser_family(options.kind), options.input, parser, fitting, held_out, len(dialogues), turns)
+
+
+def fit_prepared(
+    domain: Domain, prepared: Prepared, options: Options, progress: Progress, sources: Sequence[str] = ()
+) -> tuple[ModelFile, Featured | None]:
+    """Fit a tracker: the model, and its score on the held-out calls. Its input is that of `prepared`."""
+    if parser_family(options.kind) != prepared.family:
+        raise UsageError(f"{options.kind} can't be fitted to calls that were prepared for {prepared.family}")
+    fitting, held_out = prepared.fitting, prepared.held_out
     parts = {
-        "parser": parser,
+        "parser": prepared.parser,
         "tracker": _fit_tracker(flat_domain(domain), fitting, held_out, options, progress),
         "domain": summary_of(domain),
     }
-
-    turns = sum(len(dialogue.turns) for dialogue in dialogues)
     training = {
         "domain": domain.name,
         "language": domain.language,
         "data": list(sources),
-        "calls": len(dialogues),
-        "turns": turns,
+        "calls": prepared.calls,
+        "turns": prepared.turns,
         "seed": options.seed,
     }
-    model = assembled(options.kind, options.input, parts, training)
+    model = assembled(options.kind, prepared.input, parts, training)
     return model, _score(flat_domain(domain), model, held_out) if held_out else None
 
 
@@ -86,12 +114,7 @@ def _fit_tracker(
     domain: Domain, fitting: Sequence[ParsedCall], held_out: Sequence[ParsedCall], options: Options, progress: Progress
 ) -> Fitted:
     if options.kind == "evo":
-        start = None if len(fitting) >= _ENOUGH_ALONE else read_model(DEFAULT_FILE).part("tracker")[1]
-        encoded = [list(map(encode, calls)) for calls in (fitting, held_out)]
-        is_text = all(len(turn.user) < 2 for call in fitting for turn in call.dialogue.turns)
-        # In text, a value that no candidate holds is an unknown wording. It is no reason to doubt the known ones.
-        recipe = structs.replace(_IN_DOMAIN, unheard_weight=0.02) if is_text else _IN_DOMAIN
-        return fit_evo(encoded[0], encoded[1], recipe, options.seed, progress, start)
+        return fit_in_domain(fitting, held_out, options.seed, progress)
     shared: dict[str, Any] = {"order": options.order, "constraints": options.constraints, "progress": progress}
     if options.kind == "rpn":
         return fit_rpn(domain, fitting, held_out, structure=options.structure, seed=options.seed, **shared)
