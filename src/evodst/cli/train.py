@@ -21,6 +21,18 @@ class Kind(StrEnum):
     RPN = "rpn"
     CMBP = "cmbp"
     CMBP_INT = "cmbp-int"
+    BAYES = "bayes"
+    KADLEC = "kadlec"
+    MAXENT = "maxent"
+    DNN = "dnn"
+    CRF = "crf"
+    RNN = "rnn"
+    LAMBDAMART = "lambdamart"
+
+
+class Features(StrEnum):
+    SIX = "six"
+    RICH = "rich"
 
 
 class Structure(StrEnum):
@@ -41,6 +53,7 @@ def train(
     order: Annotated[int, typer.Option(min=1, help="The polynomial's order, for cmbp and rpn.")] = 3,
     constraints: Annotated[Path | None, typer.Option(help="Constraints to add to the polynomial's.")] = None,
     structure: Annotated[Structure, typer.Option(help="The network's structure, for rpn.")] = Structure.COMPLEX,
+    features: Annotated[Features, typer.Option(help="What the network reads, for dnn.")] = Features.RICH,
 ) -> None:
     """Fit a parser and a tracker to labelled calls."""
     from evodst.formats.corpus import open_corpus
@@ -63,6 +76,7 @@ def train(
         order=order,
         constraints=constraints,
         structure=structure.value,
+        features=features.value,
     )
     model, held_out = learning.train(ontology, calls, dev_calls, chosen, note, [corpus.name for corpus in corpora])
     write_model(output, model)

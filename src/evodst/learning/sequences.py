@@ -1,6 +1,6 @@
 """Labelled calls as arrays, on which JAX runs a valuewise tracker through time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import jax
@@ -13,11 +13,12 @@ from evodst.core.evidence import METHOD, Component, Key
 from evodst.learning.calls import ParsedCall
 from evodst.numeric.arrays import Array, Params
 from evodst.trackers.candidates import Pool
-from evodst.trackers.valuewise import COLUMNS, COMPONENTS, State, Update, advance
+from evodst.trackers.valuewise import COLUMNS, COMPONENTS, Advance, State, Update, advance
 
 _MIN_LANE = 16  # Steps. Lanes are as long as the longest row, if that is longer.
 _NONE, _MISSED, _FIRST = 0, 1, 2
 """An outcome is "no value", a value that is no candidate, or `_FIRST` plus a candidate's place."""
+_MISSED_WEIGHT = 0.35  # At full weight, "no value" would beat candidates that are likelier than it really is.
 
 
 class Lanes(NamedTuple):
@@ -65,7 +66,8 @@ class _Gathered:
             end += len(row)
         lanes = max(1, -(-end // length))
         places = np.append(places % length * lanes + places // length, -1)
-        features: Array = np.zeros((length * lanes, width, len(COLUMNS)), np.float32)
+        columns = self.features[0].shape[-1] if self.features else len(COLUMNS)
+        features: Array = np.zeros((length * lanes, width, columns), np.float32)
         for place, step in zip(places, self.features, strict=False):
             features[place, : len(step)] = step
         items = np.array(self.items, int) if self.items else np.zeros((0, 1, 2), int)
@@ -80,11 +82,27 @@ class _Gathered:
 def sequences_of(domain: Domain, calls: Iterable[ParsedCall]) -> dict[Component, Sequences]:
     """Run `advance` over the calls, and match its steps with the labels."""
     gathered = {component: _Gathered() for component in COMPONENTS}
+    _gather(domain, calls, advance, gathered)
+    return {component: part.packed() for component, part in gathered.items()}
+
+
+def lanes_of(domain: Domain, calls: Iterable[ParsedCall], advance: Advance) -> Lanes:
+    """The rows of all the components together, for a tracker that tells them apart by their features."""
+    whole = _Gathered()
+    _gather(domain, calls, advance, dict.fromkeys(COMPONENTS, whole))
+    whole.items = [[row] for item in whole.items for row in item]
+    return whole.packed().lanes
+
+
+def _gather(
+    domain: Domain, calls: Iterable[ParsedCall], advance: Advance, gathered: Mapping[Component, _Gathered]
+) -> None:
     for call in calls:
         pools: dict[Key, Pool] = {}
         rows: dict[Key, list[int]] = {}
         for evidence, label in zip(call.evidence, call.dialogue.labels, strict=True):
             rows = {key: row for key, row in rows.items() if key[0] != "requested"}
+            pools = {key: pools[key] for key in rows}
             for key, pool, features in advance(domain, pools, evidence):
                 part = gathered[key[0]]
                 if key not in rows:
@@ -92,7 +110,7 @@ def sequences_of(domain: Domain, calls: Iterable[ParsedCall]) -> dict[Component,
                 rows[key].append(len(part.features))
                 part.features.append(np.array(features, np.float32))
                 pools[key] = pool
-            for component, truths in _items(domain, label):
+            for component, truths in truths_of(domain, label):
                 gathered[component].items.append(
                     [
                         (rows[key][-1], _outcome(pools[key].values, truth))
@@ -101,10 +119,10 @@ def sequences_of(domain: Domain, calls: Iterable[ParsedCall]) -> dict[Component,
                         for key, truth in truths.items()
                     ]
                 )
-    return {component: part.packed() for component, part in gathered.items()}
 
 
-def _items(domain: Domain, label: Label) -> Iterator[tuple[Component, dict[Key, str | None]]]:
+def truths_of(domain: Domain, label: Label) -> Iterator[tuple[Component, dict[Key, str | None]]]:
+    """Each item of a turn: the true value of each of its rows."""
     if label.goal is not None and domain.slots:
         yield "goal", {("goal", slot): label.goal.get(slot) for slot in domain.slots}
     if label.method is not None:
@@ -136,6 +154,30 @@ def squared_error(beliefs: Array, counts: Array) -> Array:
     none, turns = 1 - beliefs.sum(axis=-1), counts.sum(axis=-1)
     hits = counts[..., _NONE] * none + (counts[..., _FIRST:] * beliefs).sum(axis=-1)
     return (turns * (1 + none**2 + (beliefs**2).sum(axis=-1)) - 2 * hits).sum()
+
+
+def log_loss(beliefs: Array, counts: Array) -> Array:
+    """The cross-entropy of each labelled turn's distribution, summed."""
+    nones = counts[..., _NONE] + _MISSED_WEIGHT * counts[..., _MISSED]
+    return -(nones * _log(1 - beliefs.sum(axis=-1))).sum() - (counts[..., _FIRST:] * _log(beliefs)).sum()
+
+
+def binary_log_loss(beliefs: Array, counts: Array) -> Array:
+    """The same, with each candidate as a yes-or-no question of its own."""
+    right = counts[..., _FIRST:]
+    wrong = counts.sum(axis=-1, keepdims=True) - (1 - _MISSED_WEIGHT) * counts[..., _MISSED, None] - right
+    return -(right * _log(beliefs) + wrong * _log(1 - beliefs)).sum()
+
+
+def _log(p: Array) -> Array:
+    return jnp.log(jnp.maximum(p, 0) + 1e-5)
+
+
+def counts_of(beliefs: Array) -> Array:
+    """Beliefs as soft labels, in the layout of `Lanes.counts`."""
+    counts = np.pad(beliefs, [(0, 0), (0, 0), (_FIRST, 0)])
+    counts[..., _NONE] = np.maximum(0, 1 - beliefs.sum(axis=-1))
+    return counts
 
 
 def accuracy(beliefs: Array, sequences: Sequences) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from evodst.core.dialogue import Dialogue, InputKind
 from evodst.core.domain import Domain
@@ -17,13 +17,17 @@ from evodst.learning.constraints import load_constraints
 from evodst.learning.examples import held_out_places
 from evodst.learning.feasible import feasible_polynomials
 from evodst.learning.fit_cmbp import fit_cmbp
+from evodst.learning.fit_design import RECIPES, fit_design
+from evodst.learning.fit_lambdamart import fit_lambdamart
 from evodst.learning.fit_parser import ParserPlan, fit_parser, parsed_by
 from evodst.learning.fit_rpn import fit_rpn
 from evodst.learning.in_domain import fit_in_domain, parser_settings
-from evodst.model.trained import model_from
+from evodst.model.trained import READING_WORDS, model_from
+from evodst.parsing.words import Tagger
 from evodst.scoring.featured import Featured, featured
+from evodst.trackers.lambdamart import import_lightgbm
 
-KINDS = ("evo", "rpn", "cmbp", "cmbp-int")
+KINDS = ("evo", "rpn", "cmbp", "cmbp-int", "bayes", "kadlec", "maxent", "dnn", "crf", "rnn", "lambdamart")
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -72,18 +76,21 @@ def prepare(
     """Fit the parser, and parse `dialogues` out of fold. `dev` is held out, or else a tenth of `dialogues`."""
     if options.constraints:  # Fail now, and not after the parser's training.
         feasible_polynomials(load_constraints(options.constraints), options.order)
+    if options.kind == "lambdamart":
+        import_lightgbm()
+    family = parser_family(options.kind)
     settings = parser_settings(domain, dialogues) if options.kind == "evo" else {}
     if options.input == "slu":  # There are no words to learn from.
         parser = Fitted(settings, {})
-        parsed = parsed_by(options.kind, parser, domain, dialogues)
+        parsed = parsed_by(family, parser, domain, dialogues)
     else:
-        plan = ParserPlan(kind=options.kind, seed=options.seed, settings=settings)
+        plan = ParserPlan(kind=family, seed=options.seed, settings=settings)
         parser, parsed = fit_parser(domain, dialogues, plan, progress)
     held = set() if dev else held_out_places(dialogues, options.seed)
     fitting = [call for place, call in enumerate(parsed) if place not in held]
-    held_out = parsed_by(options.kind, parser, domain, dev) if dev else [parsed[place] for place in sorted(held)]
+    held_out = parsed_by(family, parser, domain, dev) if dev else [parsed[place] for place in sorted(held)]
     turns = sum(len(dialogue.turns) for dialogue in dialogues)
-    return Prepared(parser_family(options.kind), options.input, parser, fitting, held_out, len(dialogues), turns)
+    return Prepared(family, options.input, parser, fitting, held_out, len(dialogues), turns)
 
 
 def fit_prepared(
@@ -92,7 +99,7 @@ def fit_prepared(
     """Fit a tracker: the model, and its score on the held-out calls. Its input is that of `prepared`."""
     if parser_family(options.kind) != prepared.family:
         raise UsageError(f"{options.kind} can't be fitted to calls that were prepared for {prepared.family}")
-    fitting, held_out = prepared.fitting, prepared.held_out
+    fitting, held_out = (_as_read_by(options.kind, domain, calls) for calls in (prepared.fitting, prepared.held_out))
     parts = {
         "parser": prepared.parser,
         "tracker": _fit_tracker(flat_domain(domain), fitting, held_out, options, progress),
@@ -110,11 +117,23 @@ def fit_prepared(
     return model, _score(flat_domain(domain), model, held_out) if held_out else None
 
 
+def _as_read_by(kind: str, domain: Domain, calls: Sequence[ParsedCall]) -> Sequence[ParsedCall]:
+    """With the word features of a kind that has any. They have no weights, so they need no folds."""
+    if kind not in READING_WORDS:
+        return calls
+    tagger = Tagger(flat_domain(domain))
+    return [structs.replace(c, evidence=list(map(tagger.with_clues, c.dialogue.turns, c.evidence))) for c in calls]
+
+
 def _fit_tracker(
     domain: Domain, fitting: Sequence[ParsedCall], held_out: Sequence[ParsedCall], options: Options, progress: Progress
 ) -> Fitted:
     if options.kind == "evo":
         return fit_in_domain(fitting, held_out, options.seed, progress)
+    if options.kind == "lambdamart":
+        return fit_lambdamart(domain, fitting, held_out, options.seed, progress)
+    if options.kind in RECIPES:
+        return fit_design(options.kind, domain, fitting, held_out, options.features, options.seed, progress)
     shared: dict[str, Any] = {"order": options.order, "constraints": options.constraints, "progress": progress}
     if options.kind == "rpn":
         return fit_rpn(domain, fitting, held_out, structure=options.structure, seed=options.seed, **shared)

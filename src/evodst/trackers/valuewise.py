@@ -4,6 +4,7 @@ Each slot is a row of candidates. So is the method, and so is each request, alon
 `advance` has no weights, so training runs it once. A tracker adds the `update`.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, NamedTuple
 
@@ -13,8 +14,9 @@ from msgspec import Meta, Struct
 from evodst.core.acts import THIS, Pair, pairs_of, slot_in_question
 from evodst.core.belief import Belief, Distribution
 from evodst.core.domain import Domain
+from evodst.core.errors import StateError
 from evodst.core.evidence import METHOD, Component, Evidence, Key
-from evodst.core.support import support_of
+from evodst.core.support import Support, support_of
 from evodst.numeric.arrays import Array, Namespace, Params
 from evodst.trackers.candidates import Pool, admit, pool_of
 
@@ -29,7 +31,7 @@ COLUMNS = ("one", "plus", "minus", "others_plus", "others_minus", *INDICATORS, "
 """A candidate's features in a turn. `kept` is 0 when it has just taken its place, so that its state starts afresh."""
 
 State = tuple[Array, ...]
-"""Arrays of shape [..., candidate]: the beliefs, and then the tracker's hidden node if it has one."""
+"""Arrays of shape [..., candidate]: the beliefs, and then the tracker's hidden nodes if it has any."""
 
 Update = Callable[[Namespace, Params, State, Array, Array], State]
 """Takes `xp`, parameters, the last state, features [..., candidate, column] and a mask [..., candidate]."""
@@ -43,24 +45,36 @@ class Move(NamedTuple):
     key: Key
     pool: Pool
     features: list[tuple[float, ...]]
-    """The `COLUMNS` of each value in the pool."""
+    """The `COLUMNS` of each value in the pool, and then any others that its tracker reads."""
+
+
+Advance = Callable[[Domain, Mapping[Key, Pool], Evidence], list[Move]]
 
 
 def advance(domain: Domain, pools: Mapping[Key, Pool], evidence: Evidence) -> list[Move]:
     """The rows that this turn says something about. The others keep their state, however long the call."""
-    support = support_of(domain, evidence.system_acts, evidence.hypotheses)
+    return moves_of(pools, evidence, support_of(domain, evidence.system_acts, evidence.hypotheses), {})
+
+
+def moves_of(
+    pools: Mapping[Key, Pool], evidence: Evidence, support: Support, suggested: Mapping[Key, Distribution]
+) -> list[Move]:
+    """`suggested` names more rows to touch, with how strongly the turn puts any values forward for them."""
     plus, minus, marked = _by_slot(support.plus), _by_slot(support.minus), _marked(evidence)
-    moves = []
-    for slot in dict.fromkeys((*plus, *minus, *(slot for slot, _ in marked[0] + marked[1]))):
-        key: Key = ("goal", slot)
-        moves.append(_move(key, pools.get(key, _EMPTY), plus.get(slot, {}), minus.get(slot, {}), marked))
+    touched = (*plus, *minus, *(slot for slot, _ in marked[0] + marked[1]))
+    rows: dict[Key, Distribution] = {("goal", slot): plus.get(slot, {}) for slot in touched}
     if methods := {method: p for method, p in support.method.items() if p >= NEGLIGIBLE}:
-        moves.append(_move(METHOD, pools.get(METHOD, _EMPTY), methods, {}))
-    for name, p in support.requested.items():
-        if p >= NEGLIGIBLE:  # A request lasts one turn, so its row always starts empty.
-            features = (1.0, min(1.0, p), *[0.0] * (len(COLUMNS) - 2))
-            moves.append(Move(("requested", name), Pool((name,), (p,)), [features]))
-    return [move for move in moves if move.features]
+        rows[METHOD] = methods
+    rows |= {("requested", name): {name: p} for name, p in support.requested.items() if p >= NEGLIGIBLE}
+    moves = []
+    for key in {**rows, **suggested}:
+        pro = rows.get(key, {})
+        # A request lasts one turn, so `pools` has none, and its row always starts empty.
+        pool, taken = admit(pools.get(key, _EMPTY), suggested.get(key, {}) | pro, MAX_CANDIDATES)
+        if pool.values:
+            against = (minus.get(key[1], {}), marked) if key[0] == "goal" else ({}, [[]] * len(INDICATORS))
+            moves.append(Move(key, pool, _features(key[1], pool, taken, pro, *against)))
+    return moves
 
 
 def _by_slot(scores: Mapping[Pair, float]) -> dict[str, Distribution]:
@@ -80,19 +94,23 @@ def _marked(evidence: Evidence) -> list[list[Pair]]:
     return [pairs_of(system, "canthelp"), pairs_of(system, "select"), informed, pairs_of(user, "deny")]
 
 
-def _move(
-    key: Key, pool: Pool, plus: Distribution, minus: Distribution, marked: Sequence[Sequence[Pair]] = ((),) * 4
-) -> Move:
-    pool, taken = admit(pool, plus, MAX_CANDIDATES)
+def _features(
+    slot: str,
+    pool: Pool,
+    taken: Sequence[int],
+    plus: Distribution,
+    minus: Distribution,
+    marked: Sequence[Sequence[Pair]],
+) -> list[tuple[float, ...]]:
     all_plus, all_minus = sum(plus.values()), sum(minus.values())
     canthelp, select, inform, deny = marked
     features: list[tuple[float, ...]] = []
     for place, value in enumerate(pool.values):
-        pair, pro, con = (key[1], value), plus.get(value, 0.0), minus.get(value, 0.0)
+        pair, pro, con = (slot, value), plus.get(value, 0.0), minus.get(value, 0.0)
         scores = min(1.0, pro), min(1.0, con), min(1.0, all_plus - pro), min(1.0, all_minus - con)
         flags = pair in canthelp, pair in select, pair in inform, pair in deny
         features.append((1.0, *scores, *flags, place not in taken))
-    return Move(key, pool, features)
+    return features
 
 
 def carried(state: State, features: Array, mask: Array) -> State:
@@ -113,11 +131,11 @@ class Row(Struct, frozen=True, gc=False):
     pool: Pool
     beliefs: _Shares
     hidden: _Shares = ()
-    """Empty where the tracker has no hidden node, or has not yet run it."""
+    """Each hidden node in turn. Empty where the tracker has none, or has not yet run them."""
 
     def __post_init__(self) -> None:
         size = len(self.pool.values)
-        if len(self.beliefs) != size or len(self.hidden) not in (0, size):
+        if len(self.beliefs) != size or (len(self.hidden) % size if size else self.hidden):
             raise ValueError("each candidate needs one state")
         if size > MAX_CANDIDATES or len(set(self.pool.values)) < size:
             raise ValueError(f"a row holds at most {MAX_CANDIDATES} candidates, all different")
@@ -135,23 +153,31 @@ class Rows(Struct, frozen=True):
     method: Row
 
 
-class ValuewiseRule:
-    """Runs an `Update` on a live call, with all of a turn's rows in one batch."""
+class RowRule(ABC):
+    """Keeps a live call's rows, and updates all that a turn touches in one batch."""
 
-    def __init__(self, domain: Domain, update: Update, params: Mapping[Component, Params], nodes: int = 1) -> None:
-        """`nodes` is the length of the update's `State`. The update must take parameters with a leading batch axis."""
-        self.domain, self._update, self._nodes = domain, update, nodes
-        self._params = {name: np.stack([params[part][name] for part in COMPONENTS]) for name in params["goal"]}
+    def __init__(self, domain: Domain, advance: Advance, nodes: int, echoes: int = 0) -> None:
+        """`nodes` is the length of the `State`. In a resumed call, the first `echoes` hidden ones equal the belief."""
+        self.domain, self._advance, self._nodes, self._echoes = domain, advance, nodes, echoes
+
+    @abstractmethod
+    def _run(self, moves: Sequence[Move], state: State, features: Array, mask: Array) -> State:
+        """The update, with a row of each array for each move."""
 
     def start(self, belief: Belief) -> Rows:
         method = {name: p for name, p in belief.method.items() if name != "none"}
         return Rows({slot: _resumed(values) for slot, values in belief.slots.items()}, _resumed(method))
 
     def step(self, memory: Rows, evidence: Evidence) -> tuple[Rows, Belief]:
+        memory, requests = self.advanced(memory, evidence)
+        return memory, self._belief(memory, requests)
+
+    def advanced(self, memory: Rows, evidence: Evidence) -> tuple[Rows, dict[str, Row]]:
+        """The memory after this turn, and the rows of the turn's requests."""
         rows: dict[Key, Row] = {("goal", slot): row for slot, row in memory.slots.items()}
         rows[METHOD] = memory.method
-        slots, method, requested = dict(memory.slots), memory.method, {}
-        if moves := advance(self.domain, {key: row.pool for key, row in rows.items()}, evidence):
+        slots, method, requests = dict(memory.slots), memory.method, {}
+        if moves := self._advance(self.domain, {key: row.pool for key, row in rows.items()}, evidence):
             for move, row in zip(moves, self._updated(moves, rows), strict=True):
                 component, name = move.key
                 if component == "goal":
@@ -159,27 +185,51 @@ class ValuewiseRule:
                 elif component == "method":
                     method = row
                 else:
-                    requested[name] = row.beliefs[0]
-        methods = {"none": max(0.0, 1 - sum(method.beliefs))} | method.distribution()
-        goals = {slot: row.distribution() for slot, row in slots.items()}
-        return Rows(slots, method), Belief(goals, requested, methods)
+                    requests[name] = row
+        return Rows(slots, method), requests
+
+    def _belief(self, memory: Rows, requests: Mapping[str, Row]) -> Belief:
+        methods = {"none": max(0.0, 1 - sum(memory.method.beliefs))} | memory.method.distribution()
+        goals = {slot: row.distribution() for slot, row in memory.slots.items()}
+        return Belief(goals, {name: row.beliefs[0] for name, row in requests.items()}, methods)
+
+    def state_of(self, row: Row) -> Array:
+        """[node, candidate]"""
+        size = len(row.beliefs)
+        hidden = row.hidden or row.beliefs * self._echoes + (0.0,) * size * (self._nodes - 1 - self._echoes)
+        if len(hidden) != size * (self._nodes - 1):
+            raise StateError("the call state's memory is damaged: it doesn't fit the model")
+        return np.array(row.beliefs + hidden).reshape(self._nodes, size)
 
     def _updated(self, moves: Sequence[Move], rows: Mapping[Key, Row]) -> list[Row]:
         sizes = [len(move.features) for move in moves]
-        features = np.zeros((len(moves), max(sizes), len(COLUMNS)))
-        state = np.zeros((2, len(moves), max(sizes)))
+        features = np.zeros((len(moves), max(sizes), len(moves[0].features[0])))
+        state = np.zeros((self._nodes, len(moves), max(sizes)))
         for index, move in enumerate(moves):
             features[index, : sizes[index]] = move.features
             if row := rows.get(move.key):
-                state[0, index, : len(row.beliefs)] = row.beliefs
-                state[1, index, : len(row.hidden)] = row.hidden
+                state[:, index, : len(row.beliefs)] = self.state_of(row)
+        mask = features[..., COLUMNS.index("one")]
+        beliefs, *hidden = [node.tolist() for node in self._run(moves, tuple(state), features, mask)]
+        return [
+            Row(move.pool, tuple(beliefs[index][:size]), tuple(x for node in hidden for x in node[index][:size]))
+            for index, (move, size) in enumerate(zip(moves, sizes, strict=True))
+        ]
+
+
+class ValuewiseRule(RowRule):
+    """Runs an `Update` of the `COLUMNS`, with each component's own parameters."""
+
+    def __init__(self, domain: Domain, update: Update, params: Mapping[Component, Params], nodes: int = 1) -> None:
+        """The update must take parameters with a leading batch axis."""
+        super().__init__(domain, advance, nodes)
+        self._update = update
+        self._params = {name: np.stack([params[part][name] for part in COMPONENTS]) for name in params["goal"]}
+
+    def _run(self, moves: Sequence[Move], state: State, features: Array, mask: Array) -> State:
         parts = [COMPONENTS.index(move.key[0]) for move in moves]
         params = {name: stacked.take(parts, axis=0) for name, stacked in self._params.items()}
-        mask = features[..., COLUMNS.index("one")]
-        nodes = [node.tolist() for node in self._update(np, params, tuple(state[: self._nodes]), features, mask)]
-        return [
-            Row(move.pool, *[tuple(node[index][: sizes[index]]) for node in nodes]) for index, move in enumerate(moves)
-        ]
+        return self._update(np, params, state, features, mask)
 
 
 def _resumed(belief: Distribution) -> Row:
