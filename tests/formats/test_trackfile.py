@@ -52,7 +52,7 @@ def test_writes_the_dstc_object(tmp_path):
 def test_an_unknown_suffix_is_refused_before_any_work(tmp_path):
     sessions = iter([b"{}"])
     with pytest.raises(InputError, match=r"\.json or \.jsonl"):
-        write_trackfile(tmp_path / "out.csv", "trial", sessions)
+        write_trackfile(tmp_path / "out.txt", "trial", sessions)
     assert list(sessions) == [b"{}"]
 
 

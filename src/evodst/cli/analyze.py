@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from evodst.cli.options import AsJson, DomainFile, find_corpus, find_domain
+from evodst.cli.options import DIALOGUES_HELP, AsJson, DomainFile, find_corpus, find_domain
 from evodst.cli.output import note
 from evodst.core.errors import InputError, UsageError
 
@@ -27,7 +27,7 @@ _LISTED = 20
 
 
 def analyze(
-    dialogues: Annotated[Path, typer.Argument(help="A .jsonl file, a DSTC .flist or a folder of DSTC calls.")],
+    dialogues: Annotated[Path, typer.Argument(help=DIALOGUES_HELP)],
     trackfiles: Annotated[
         list[Path] | None, typer.Argument(help="Tracker outputs for these calls.", show_default=False)
     ] = None,
@@ -54,7 +54,7 @@ def analyze(
     if figures:  # Imported first, so that a missing extra is reported before the work is done.
         from evodst.cli.figures import analysis_figures, save_figures
 
-    corpus = find_corpus(dialogues)
+    corpus = find_corpus(dialogues, domain=domain)
     ontology = find_domain(domain, corpus)
     old_slots = Domain.load(old_domain).slots if old_domain else None
     stats = corpus_stats(ontology, corpus.dialogues())
@@ -159,19 +159,15 @@ def _tracked(
 ) -> "Iterator[tuple[Dialogue, Sequence[Belief]]]":
     """The calls with their words, and the output's beliefs or else the default model's."""
     from evodst import Tracker
-    from evodst.cli.pairs import placing
-    from evodst.formats.trackfile import OverfullError, paired, read_trackfile
-
-    def report(fault: InputError) -> None:
-        if not isinstance(fault, OverfullError):
-            raise fault
+    from evodst.formats.notices import Notices
+    from evodst.formats.trackfile import paired, read_trackfile
 
     if trackfile:
-        yield from paired(corpus.dialogues("asr"), read_trackfile(trackfile), domain, report)
+        yield from paired(corpus.dialogues("asr"), read_trackfile(trackfile), domain, Notices())
         return
     tracker = Tracker(domain)
     for dialogue in corpus.dialogues("asr"):
-        with placing(corpus, dialogue):
+        with corpus.placing(dialogue):
             beliefs = tracker.track(dialogue)
         yield dialogue, beliefs
 

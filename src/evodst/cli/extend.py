@@ -10,6 +10,7 @@ from evodst.core.errors import InputError, ModelError
 if TYPE_CHECKING:
     from evodst.core.dialogue import Dialogue, InputKind
     from evodst.core.domain import Domain
+    from evodst.formats.corpus import Corpus
 
 
 def extend(
@@ -37,7 +38,9 @@ def extend(
     options.check_output(output, model_path(model), domain, *(dialogues or ()), *(source or ()))
     start, new_domain = read_model(model_path(model)), Domain.load(domain)
     kind: InputKind = "asr+slu" if start.header.input == "slu" else start.header.input
-    calls = [call for path in dialogues or () for call in _checked_calls(path, new_domain, kind)]
+    calls = [
+        call for path in dialogues or () for call in _checked_calls(open_corpus(path, domain=domain), new_domain, kind)
+    ]
     sources = []
     for corpus in map(open_corpus, source or ()):
         try:
@@ -45,7 +48,7 @@ def extend(
         except InputError as error:
             if error.file != str(corpus.path):
                 raise
-            old_domain = new_domain  # It has no domain file of its own.
+            old_domain, corpus = new_domain, open_corpus(corpus.path, domain=domain)  # It has no domain of its own.
         sources.append(learning.Source(corpus.name, old_domain, labelled_calls(old_domain, corpus, "asr")))
     result = learning.extend(start, new_domain, calls, sources, seed, note)
     write_model(output, result.model)
@@ -60,14 +63,15 @@ def extend(
     note(f"Wrote {output}")
 
 
-def _checked_calls(path: Path, domain: "Domain", kind: "InputKind") -> list["Dialogue"]:
+def _checked_calls(corpus: "Corpus", domain: "Domain", kind: "InputKind") -> list["Dialogue"]:
     """A stray label here most likely means that the domain file lacks a value, so it stops the run."""
-    from evodst.formats.corpus import open_corpus
     from evodst.learning.examples import stray_labels
 
-    calls = list(open_corpus(path).dialogues(kind))
+    calls = list(corpus.dialogues(kind))
     for call in calls:
         for index, label in enumerate(call.labels):
             if strays := stray_labels(domain, label):
-                raise InputError(path, f"call {call.id}, turn {index}", f"the label {strays[0]} is outside the domain")
+                raise InputError(
+                    corpus.path, f"call {call.id}, turn {index}", f"the label {strays[0]} is outside the domain"
+                )
     return calls

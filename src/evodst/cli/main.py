@@ -2,11 +2,12 @@
 
 import sys
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-import typer
+from evodst.cli.endings import clean_ending
 
-from evodst.cli.output import note
-from evodst.core.errors import EvodstError
+if TYPE_CHECKING:
+    import typer
 
 # Each is a function in the module of the same name.
 COMMANDS = (
@@ -20,6 +21,8 @@ COMMANDS = (
     "inspect",
     "parse",
     "analyze",
+    "compare",
+    "reproduce",
     "view",
     "check",
     "convert",
@@ -27,7 +30,9 @@ COMMANDS = (
 )
 
 
-def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+def build_app(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
+    import typer  # Here, so that Ctrl-C during its import ends cleanly too.
+
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback()
@@ -41,8 +46,5 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 def main() -> None:
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
-    try:
+    with clean_ending():
         build_app(asked or COMMANDS)(prog_name="evodst")
-    except EvodstError as error:
-        note(f"evodst: {error}")
-        sys.exit(2)

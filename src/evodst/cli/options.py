@@ -29,13 +29,12 @@ class Input(StrEnum):
         return self.value
 
 
+DIALOGUES_HELP = "A .jsonl or .csv file, a DSTC .flist, a folder of DSTC calls or a WOZ .json file."
 _OFFICIAL = "As in the official DSTC scripts"
 
 Dialogues = Annotated[
     Path | None,
-    typer.Argument(
-        help="A .jsonl file, a DSTC .flist, a folder of DSTC calls or a WOZ .json file.", show_default=False
-    ),
+    typer.Argument(help=DIALOGUES_HELP, show_default=False),
 ]
 DomainFile = Annotated[
     Path | None,
@@ -66,7 +65,7 @@ def find_corpus(
     if (dialogues is None) == (dataset is None):
         raise UsageError("give either DIALOGUES or --dataset with --dataroot")
     if dialogues is not None:
-        return open_corpus(dialogues, dataroot)
+        return open_corpus(dialogues, dataroot, domain)
     folders = [Path("scripts/config"), Path("config")]
     if domain:
         folders.insert(0, domain.parent)
@@ -100,6 +99,14 @@ def needing(extra: str, feature: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError:
         raise MissingExtraError(feature, extra) from None
+
+
+def domain_inputs(domain: Path, output: Path) -> list[Path]:
+    """The domain's file, and any file of its values that a table written to `output` could replace."""
+    from evodst.formats.domains import value_files
+    from evodst.formats.sheets.values import VALUE_SUFFIXES
+
+    return [domain, *(value_files(domain) if output.is_file() and output.suffix.lower() in VALUE_SUFFIXES else ())]
 
 
 def check_output(output: Path, *inputs: Path) -> None:

@@ -70,15 +70,15 @@ def _parsed(
     """Each call, and each turn's hypotheses. Those that will be shown are masked."""
     from msgspec import structs
 
-    from evodst.cli.pairs import placing
     from evodst.model.masking import Masker
 
     masker = Masker(tracker.domain)
     for dialogue in corpus.dialogues(kind, to_score):
-        with placing(corpus, dialogue):
-            readings = [evidence.hypotheses for evidence in tracker.parse(dialogue)]
+        with corpus.placing(dialogue):
+            steps = list(tracker.steps(dialogue))
+        readings = [evidence.hypotheses for evidence, _ in steps]
         if masker.sensitive and not to_score:
             turns = tuple(structs.replace(turn, slu=slu) for turn, slu in zip(dialogue.turns, readings, strict=True))
-            masked, _ = masker.masked_call(structs.replace(dialogue, turns=turns), tracker.track(dialogue))
+            masked, _ = masker.masked_call(structs.replace(dialogue, turns=turns), [belief for _, belief in steps])
             readings = [turn.slu for turn in masked.turns]
         yield dialogue, readings

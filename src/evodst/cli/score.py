@@ -12,10 +12,11 @@ from evodst.cli.options import (
     Dialogues,
     DomainFile,
     Trackfile,
+    domain_inputs,
     find_corpus,
     find_domain,
 )
-from evodst.cli.output import note, print_table
+from evodst.cli.output import print_table
 from evodst.cli.track import Cluster, Jobs
 from evodst.core.errors import InputError, UsageError
 
@@ -72,9 +73,10 @@ def score(
     if tracked_path is None or (output and trackfile):
         raise UsageError("give the tracker output once: as TRACKFILE or with --trackfile")
     corpus = find_corpus(dialogues, dataset, dataroot, domain)
-    inputs = (tracked_path, corpus.path, domain or corpus.domain_file())
-    if scorefile and scorefile.resolve() in [path.resolve() for path in inputs]:
-        raise UsageError(f"--scorefile would overwrite the input {scorefile}")
+    if scorefile:
+        inputs = (tracked_path, corpus.path, *domain_inputs(domain or corpus.domain_file(), scorefile))
+        if scorefile.resolve() in [path.resolve() for path in inputs]:
+            raise UsageError(f"--scorefile would overwrite the input {scorefile}")
     tracked = read_trackfile(tracked_path)
     tally = _tally(corpus, tracked, find_domain(domain, corpus), workers, both_schemes=scorefile is not None)
     result = featured_of(tally, schedule, resamples, seed)
@@ -97,7 +99,7 @@ def score(
 
 
 def _tally(corpus: "Corpus", tracked: "TrackFile", domain: "Domain", workers: "Workers", both_schemes: bool) -> "Tally":
-    from evodst.cli.pairs import scored_pairs
+    from evodst.cli.pairs import note_all, scored_pairs
     from evodst.model.batch_scoring import shared_tally
     from evodst.scoring.official import SCHEMES
     from evodst.scoring.tally import NoLabelsError, Tally
@@ -113,12 +115,11 @@ def _tally(corpus: "Corpus", tracked: "TrackFile", domain: "Domain", workers: "W
             tally = in_one_pass()
         else:
             try:
-                tally, overfull, first = shared_tally(corpus, tracked, domain, schemes, workers)
+                tally, notices = shared_tally(corpus, tracked, domain, schemes, workers)
             except InputError:
                 in_one_pass()  # A share can't tell a lost call from a misplaced one, so this names the fault.
                 raise
-            if overfull:
-                note(f"Distributions above 1 were divided by their sums: {overfull}. The first: {first}")
+            note_all(notices)
     except NoLabelsError as error:
         raise InputError(corpus.path, "", str(error)) from None
     tally.has_schedule_2 &= corpus.defines_schedule_2

@@ -11,6 +11,7 @@ from evodst.cli import options
 if TYPE_CHECKING:
     from evodst.core.belief import Belief
     from evodst.core.dialogue import Dialogue
+    from evodst.model.batch import Recipe
 
 Jobs = Annotated[int, typer.Option(min=1, help="How many cores to use.")]
 Cluster = Annotated[
@@ -28,29 +29,35 @@ def track(
     cluster: Cluster = None,
     output: Annotated[
         Path | None,
-        typer.Option("-o", "--output", "--trackfile", help="A .json or .jsonl file. Default: a table."),
+        typer.Option("-o", "--output", "--trackfile", help="A .json, .jsonl or .csv file. Default: a table."),
     ] = None,
     dataset: options.Dataset = None,
     dataroot: options.Dataroot = None,
 ) -> None:
     """Track logged calls."""
     from evodst.cli.display import print_call
+    from evodst.formats.sheets.beliefs import write_beliefs
     from evodst.formats.trackfile import write_trackfile
     from evodst.model.batch import Recipe, track_corpus
-    from evodst.model.masking import Masker, sensitive_slots
+    from evodst.model.masking import sensitive_slots
     from evodst.model.workers import Workers
 
     workers = Workers(jobs, cluster)
     corpus = options.find_corpus(dialogues, dataset, dataroot, domain)
     recipe = Recipe.fresh(domain or corpus.domain_file(), model, parser)
+    recipe = recipe.absolute() if cluster else recipe
     kind = options.choose_input(input_kind, recipe.tracker().input_kind, corpus)
     if output is None:
-        masker = Masker(recipe.tracker().domain)
+        masker = recipe.masker()
         with closing(track_corpus(corpus, recipe, kind, _both, workers)) as calls:
             for dialogue, beliefs in calls:
                 print_call(dialogue, beliefs, masker)
+        return
+    options.check_output(output, corpus.path, *options.domain_inputs(recipe.domain, output))
+    if output.suffix.lower() == ".csv":
+        with closing(track_corpus(corpus, recipe, kind, partial(_rows, recipe), workers)) as rows:
+            write_beliefs(output, recipe.tracker().domain, rows)
     else:
-        options.check_output(output, corpus.path, recipe.domain)
         encoded = partial(_encoded, sensitive_slots(recipe.tracker().domain))
         with closing(track_corpus(corpus, recipe, kind, encoded, workers)) as sessions:
             write_trackfile(output, corpus.name, sessions)
@@ -58,6 +65,14 @@ def track(
 
 def _both(dialogue: "Dialogue", beliefs: Sequence["Belief"]) -> tuple["Dialogue", Sequence["Belief"]]:
     return dialogue, beliefs
+
+
+def _rows(recipe: "Recipe", dialogue: "Dialogue", beliefs: Sequence["Belief"]) -> bytes:
+    """A table is for people, so it is masked."""
+    from evodst.formats.sheets.beliefs import encode_rows
+
+    masker = recipe.masker()
+    return encode_rows(masker.domain, *masker.masked_call(dialogue, beliefs))
 
 
 def _encoded(sensitive: frozenset[str], dialogue: "Dialogue", beliefs: Sequence["Belief"]) -> bytes:

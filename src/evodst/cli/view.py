@@ -5,15 +5,13 @@ import typer
 
 from evodst.cli import options
 from evodst.cli.output import note
-from evodst.core.errors import InputError, TurnError, UsageError
+from evodst.core.errors import InputError, UsageError
 
 _MAX_TURNS = 100_000  # A browser must hold the whole page.
 
 
 def view(
-    dialogues: Annotated[
-        Path, typer.Argument(help="A .jsonl file, a DSTC .flist, a folder of DSTC calls or a WOZ .json file.")
-    ],
+    dialogues: Annotated[Path, typer.Argument(help=options.DIALOGUES_HELP)],
     output: Annotated[Path, typer.Option("-o", "--output", help="The .html file to write.")],
     domain: options.DomainFile = None,
     model: options.ModelName = "default",
@@ -29,7 +27,7 @@ def view(
 
     if output.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"{output}: a browser needs the name to end in .html")
-    corpus = options.find_corpus(dialogues)
+    corpus = options.find_corpus(dialogues, domain=domain)
     domain = domain or corpus.domain_file()
     options.check_output(output, corpus.path, domain)
     models = [model] if against is None else [model, against]
@@ -42,10 +40,8 @@ def view(
             raise InputError(corpus.path, "", f"over {_MAX_TURNS:,} turns is too many for one page; view a part of it")
     calls = []
     for readings in zip(*map(corpus.dialogues, kinds), strict=True):
-        try:
+        with corpus.placing(readings[0]):
             calls.append(shown_call(list(zip(trackers, readings, strict=True)), masker))
-        except TurnError as error:
-            raise InputError(corpus.path, f"call {readings[0].id}", str(error)) from None
     names = [Path(name).name for name in models]
     with replacing(output) as file:
         file.write(viewer_page(corpus.name, names if len(set(names)) == len(names) else models, calls).encode())

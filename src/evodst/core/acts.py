@@ -15,7 +15,10 @@ THIS = "this"
 """The slot in "I don't mind": it stands for whichever the system asked about."""
 
 _ACT = re.compile(r"([\w.-]+)\s*(?:\((.*)\))?", re.DOTALL)
-_NEXT_PAIR = re.compile(r",(?=[^,=]*=)")  # A value may hold a comma: "Portland, OR".
+_QUOTED = r"""=\s*(?:"[^"]*"|'[^']*')\s*(?=[,)]|$)"""
+_PIECES = re.compile(rf"(?:{_QUOTED}|[^,])+")
+_MARKS = re.compile(rf"{_QUOTED}|[()]|[\s,;|&]+")
+_NAME = re.compile(r"[\w.-]+\s*(?:[(,;|&\n]|$)")
 
 
 class Act(Struct, frozen=True, gc=False):
@@ -29,22 +32,49 @@ class Act(Struct, frozen=True, gc=False):
         """Read `bye`, `request(phone)` or `inform(food=thai, area=north)`."""
         match = _ACT.fullmatch(text.strip())
         if not match:
-            raise TurnError(f"{text!r} is not an act such as 'request(area)' or 'inform(area=north)'")
-        name, body = match[1], (match[2] or "").strip()
-        if "=" not in body:
-            return cls(name, tuple(("slot", slot.strip()) for slot in body.split(",") if slot.strip()))
-        pairs = (part.partition("=") for part in _NEXT_PAIR.split(body))
-        return cls(
-            name,
-            tuple(
-                (slot.strip(), _unquoted(value.strip())) if equals else ("slot", slot.strip())
-                for slot, equals, value in pairs
-            ),
-        )
+            raise TurnError(f"{text!r:.200} is not an act such as 'request(area)' or 'inform(area=north)'")
+        if text.count("(") > 1 and len(split_acts(text)) > 1:
+            raise TurnError(f"{text!r:.200} is several acts; give them as a list")
+        parts: list[list[str]] = []
+        for piece in filter(str.strip, _PIECES.findall(match[2] or "")):
+            if parts and "=" in parts[-1][0] and "=" not in piece:  # A value may hold a comma: "Portland, OR".
+                parts[-1].append(piece)
+            else:
+                parts.append([piece])
+        return cls(match[1], tuple([_pair(",".join(part)) for part in parts]))
 
     def __str__(self) -> str:
-        parts = (value if slot == "slot" else f"{slot}={value}" for slot, value in self.slots)
+        parts = (value if slot == "slot" else f"{slot}={_quoted(value)}" for slot, value in self.slots)
         return f"{self.act}({', '.join(parts)})"
+
+
+def split_acts(text: str) -> list[str]:
+    """The acts in `hello; inform(food=thai) request(area)`."""
+    text, acts, start, depth = text.strip().strip(",;|&"), [], 0, 0
+    for mark in _MARKS.finditer(text):
+        if mark[0] in "()":
+            depth = max(0, depth + (1 if mark[0] == "(" else -1))
+        if depth or mark[0] == "(" or mark[0][0] == "=":
+            continue
+        is_gap = mark[0] != ")"
+        if _NAME.match(text, mark.end()) and (not is_gap or mark[0].strip(" ") or text[mark.start() - 1] == ")"):
+            acts.append(text[start : mark.start() if is_gap else mark.end()])
+            start = mark.end()
+    return [*acts, text[start:]]
+
+
+def _pair(part: str) -> Pair:
+    slot, equals, value = (piece.strip() for piece in part.partition("="))
+    if slot.endswith("!") and equals:
+        raise TurnError(f"'!=' is not read in an act; use deny({slot[:-1].strip():.40}=...)")
+    return (slot or THIS, _unquoted(value)) if equals else ("slot", slot)
+
+
+def _quoted(value: str) -> str:
+    """Only where `parse` would read the bare value as something else."""
+    if value == _unquoted(value.strip()) and not ("," in value and "=" in value):
+        return value
+    return f"'{value}'" if '"' in value else f'"{value}"'
 
 
 def _unquoted(value: str) -> str:

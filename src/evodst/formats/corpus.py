@@ -2,14 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from evodst.core.dialogue import Dialogue, InputKind
-from evodst.core.errors import InputError, Report, raise_fault
+from evodst.core.errors import InputError, Report, TurnError, raise_fault
 from evodst.formats import dstc, jsonl, woz
+from evodst.formats.domains import Domain
+from evodst.formats.sheets.dialogues import CallRows, call_rows, needs_domain, read_call
+from evodst.formats.sheets.table import SUFFIXES
 
 T = TypeVar("T")
 
@@ -39,6 +43,14 @@ class Corpus(ABC):
     def load(self, entry: Any, kind: InputKind, with_labels: bool, report: Report = raise_fault) -> Dialogue:
         """One call. `kind` chooses from what a DSTC log holds; other formats give their turns whole."""
 
+    @abstractmethod
+    def place(self, entry: Any) -> str:
+        """Where a call stands, for a message."""
+
+    @abstractmethod
+    def turn_place(self, entry: Any, index: int) -> tuple[Path, str]:
+        """The file that holds a turn's label, and the place in it."""
+
     def shares(self) -> Iterator[Iterable[Any]]:
         """The entries, `SHARE` at a time, in a form that is cheap to send to a worker."""
         return in_shares(self.entries())
@@ -53,6 +65,14 @@ class Corpus(ABC):
             yield (dialogue := self.load(entry, kind, with_labels))
         if dialogue is None:
             raise InputError(self.path, "", "holds no calls")
+
+    @contextmanager
+    def placing(self, dialogue: Dialogue) -> Iterator[None]:
+        """Say which file and call a tracker's refusal of a turn is about."""
+        try:
+            yield
+        except TurnError as error:
+            raise InputError(self.path, f"call {dialogue.id}", str(error)) from None
 
     def has_slu(self) -> bool:
         """Whether any turn has a parser's hypotheses."""
@@ -85,6 +105,12 @@ class DstcCorpus(Corpus):
     def load(self, entry: Path, kind: InputKind, with_labels: bool, report: Report = raise_fault) -> Dialogue:
         return dstc.read_call(entry, kind, with_labels)
 
+    def place(self, entry: Path) -> str:
+        return str(entry)
+
+    def turn_place(self, entry: Path, index: int) -> tuple[Path, str]:
+        return entry / "label.json", f"turns[{index}]"
+
     def domain_file(self) -> Path:
         found = dstc.find_ontologies(self.path)
         # Both challenges may be unpacked into one layout; "dstc3_seed" goes with "ontology_dstc3".
@@ -107,6 +133,43 @@ class JsonlCorpus(Corpus):
     ) -> Dialogue:
         return jsonl.read_line(self.path, *entry, with_labels, report)
 
+    def place(self, entry: tuple[int, bytes]) -> str:
+        return f"line {entry[0]}"
+
+    def turn_place(self, entry: tuple[int, bytes], index: int) -> tuple[Path, str]:
+        return self.path, f"line {entry[0]}, turns[{index}]"
+
+
+class CsvCorpus(Corpus):
+    """A spreadsheet rewrites dates, numbers and flags, so reading a slot's column takes the domain."""
+
+    def __init__(self, path: Path, domain: Path | None = None) -> None:
+        super().__init__(path)
+        self.given_domain = domain
+
+    def absolute(self) -> Corpus:
+        return CsvCorpus(self.path.absolute(), self.given_domain and self.given_domain.absolute())
+
+    def entries(self) -> Iterator[CallRows]:
+        return call_rows(self.path)
+
+    def load(self, entry: CallRows, kind: InputKind, with_labels: bool, report: Report = raise_fault) -> Dialogue:
+        domain = self._domain if needs_domain(entry, with_labels) else None
+        return read_call(self.path, entry, domain, with_labels, report)
+
+    def place(self, entry: CallRows) -> str:
+        return f"line {entry.rows[0][0]}"
+
+    def turn_place(self, entry: CallRows, index: int) -> tuple[Path, str]:
+        return self.path, f"line {entry.rows[index][0]}"
+
+    @cached_property
+    def _domain(self) -> Domain | None:
+        """A missing or faulty domain is reported by the command that needs it."""
+        with suppress(InputError):
+            return Domain.load(self.given_domain or self.domain_file())
+        return None
+
 
 class WozCorpus(Corpus):
     def entries(self) -> Iterator[tuple[int, bytes]]:
@@ -117,6 +180,12 @@ class WozCorpus(Corpus):
     ) -> Dialogue:
         return woz.read_dialogue(self.path, *entry, with_labels, report)
 
+    def place(self, entry: tuple[int, bytes]) -> str:
+        return f"[{entry[0]}]"
+
+    def turn_place(self, entry: tuple[int, bytes], index: int) -> tuple[Path, str]:
+        return self.path, f"[{entry[0]}].dialogue[{index}]"
+
     def domain_file(self) -> Path:
         if found := woz.find_ontology(self.path):
             return found
@@ -124,7 +193,8 @@ class WozCorpus(Corpus):
         return super().domain_file()
 
 
-def open_corpus(path: Path, dataroot: Path | None = None) -> Corpus:
+def open_corpus(path: Path, dataroot: Path | None = None, domain: Path | None = None) -> Corpus:
+    """`domain` is the file that the user named, if any."""
     if not path.exists():
         raise InputError(path, "", "No such file or directory")
     if path.is_dir() or path.suffix.lower() == ".flist":
@@ -133,6 +203,7 @@ def open_corpus(path: Path, dataroot: Path | None = None) -> Corpus:
         return JsonlCorpus(path)
     if path.suffix.lower() == ".json":
         return WozCorpus(path)
-    raise InputError(
-        path, "", "not dialogues: expected a .jsonl file, a DSTC .flist, a folder of DSTC calls or a WOZ .json file"
-    )
+    if path.suffix.lower() in SUFFIXES:
+        return CsvCorpus(path, domain)
+    cause = "not dialogues: expected a .jsonl or .csv file, a DSTC .flist, a folder of DSTC calls or a WOZ .json file"
+    raise InputError(path, "", cause)

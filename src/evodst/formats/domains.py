@@ -2,6 +2,7 @@
 
 import os
 import re
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, cast
 from zoneinfo import ZoneInfo
@@ -10,10 +11,12 @@ from evodst.core import domain as core
 from evodst.core.domain import DONTCARE, Requestable, Slot, SlotType, is_canonical
 from evodst.core.errors import InputError, Report, raise_fault
 from evodst.formats.documents import Fields, Section, read_document
+from evodst.formats.sheets.values import VALUE_SUFFIXES, read_values
 
 _DOMAIN_KEYS = ("name", "description", "slots", "requestable", "language", "timezone")
 _TYPES = ("boolean", "number", "date", "time", "digits", "text")
 _BOUND_EXAMPLES = {"number": "23", "date": "2027-03-05 or today", "time": "18:30"}
+_EXPONENT = re.compile(r"-?[0-9]+(\.[0-9]+)?[eE][-+]?[0-9]{1,2}")
 _BOOLEAN_VALUES: dict[str, tuple[str, ...]] = {"true": (), "false": ()}
 
 # The official scorer pools slots in these orders, and its `update.*` figures depend on them.
@@ -30,6 +33,12 @@ class Domain(core.Domain, frozen=True):
     def load(cls, path: str | os.PathLike[str], report: Report = raise_fault) -> "Domain":
         """Read a YAML or JSON domain file, or a DSTC or WOZ ontology."""
         return _DomainReader(Path(path), report).read()
+
+
+def value_files(path: Path) -> list[Path]:
+    """The files that a domain's slots take their values from."""
+    listed = _DomainReader(path, raise_fault).root.inner("slots")
+    return [file for name in listed.section if (file := _value_file(listed.inner(name)))]
 
 
 class _DomainReader:
@@ -84,11 +93,11 @@ class _DomainReader:
 
 def _slot(name: str, listed: Fields) -> Slot:
     fields = listed.inner(name)
-    fields.allow([key for key in Slot.__struct_fields__ if key not in ("name", "is_given")])
+    fields.allow([key for key in Slot.__struct_fields__ if key not in ("name", "is_given")] + ["values_from"])
     if name in ("this", "slot", ""):
         listed.fault(name, "acts reserve this name; call the slot something else")
-    if ("values" in fields.section) == ("type" in fields.section):
-        listed.fault(name, "a slot needs either 'values' or 'type'")
+    if len(fields.section.keys() & {"values", "values_from", "type"}) != 1:
+        listed.fault(name, "a slot needs either 'values' or 'type', or else 'values_from'")
     declared = fields.text("type")
     if "type" in fields.section and declared not in _TYPES:
         fields.fault("type", f"unknown type {declared!r}; use {', '.join(_TYPES)}")
@@ -97,7 +106,7 @@ def _slot(name: str, listed: Fields) -> Slot:
     return Slot(
         name,
         kind,
-        dict(_BOOLEAN_VALUES) if kind == "boolean" else _values(fields),
+        dict(_BOOLEAN_VALUES) if kind == "boolean" else _values(name, fields),
         fields.text("description") or "",
         fields.texts("synonyms"),
         min=low,
@@ -110,14 +119,48 @@ def _slot(name: str, listed: Fields) -> Slot:
     )
 
 
-def _values(fields: Fields) -> dict[str, tuple[str, ...]]:
-    if isinstance(fields.section.get("values"), Section):
+def _values(slot: str, fields: Fields) -> dict[str, tuple[str, ...]]:
+    if file := _value_file(fields):
+        values = _values_from(file, slot, fields)
+    elif isinstance(fields.section.get("values"), Section):
         listed = fields.inner("values")
         values = {value: listed.texts(value) for value in listed.section}
     else:
         values = dict.fromkeys(fields.texts("values"), ())
     values.pop(DONTCARE, None)
     return values
+
+
+def _value_file(fields: Fields) -> Path | None:
+    """Only from the domain's own folder, so that a domain from elsewhere can't show what other files hold."""
+    if "values_from" not in fields.section:
+        return None
+    is_mapping = isinstance(fields.section["values_from"], Section)
+    name = (fields.inner("values_from").text("file") if is_mapping else fields.text("values_from")) or ""
+    file = fields.path.parent / name.replace("\\", "/")
+    if "\0" in name or file.suffix.lower() not in VALUE_SUFFIXES:
+        fields.fault("values_from", f"expected the name of a file that ends in {', '.join(VALUE_SUFFIXES)}")
+    elif not Path(os.path.realpath(file)).is_relative_to(fields.path.parent.resolve()):
+        fields.fault("values_from", f"{name} must be in the domain's folder, or below it")
+    else:
+        return file
+    return None
+
+
+def _values_from(file: Path, slot: str, fields: Fields) -> dict[str, tuple[str, ...]]:
+    column = synonyms = None
+    if isinstance(fields.section["values_from"], Section):
+        source = fields.inner("values_from")
+        source.allow(("file",) if file.suffix.lower() == ".txt" else ("file", "column", "synonyms"))
+        column, synonyms = source.text("column"), source.text("synonyms")
+    try:
+        if values := read_values(file, slot, column, synonyms):
+            return values
+        cause = f"{file}: holds no values"
+    except InputError as fault:
+        cause = str(fault)
+    fields.fault("values_from", cause)
+    return {}
 
 
 def _bounds(fields: Fields, kind: SlotType) -> tuple[str | None, str | None]:
@@ -127,6 +170,8 @@ def _bounds(fields: Fields, kind: SlotType) -> tuple[str | None, str | None]:
         if bound is None:
             continue
         bound = bound.zfill(5) if kind == "time" else bound
+        if kind == "number" and _EXPONENT.fullmatch(bound):  # As JSON and YAML writers spell some numbers.
+            bound = f"{Decimal(bound).normalize():f}"
         if kind not in _BOUND_EXAMPLES:
             fields.fault(key, "only number, date and time slots have bounds")
         elif (kind, bound) == ("date", "today") or is_canonical(kind, bound):

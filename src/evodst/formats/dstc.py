@@ -10,7 +10,8 @@ from evodst.core.acts import Act, ActHypothesis
 from evodst.core.dialogue import UNLABELLED, Dialogue, Hypothesis, InputKind, Label, Turn
 from evodst.core.errors import InputError, TurnError
 from evodst.formats.files import read_json, read_text
-from evodst.formats.turns import from_log_scores, read_batch, value_text
+from evodst.formats.limits import MAX_CALL_BYTES, MAX_TURNS, past
+from evodst.formats.turns import from_log_scores, read_batch, value_text, within_limits
 
 # Each input kind has its own structs, because skipping a field is much faster than decoding it.
 
@@ -121,14 +122,16 @@ def find_ontologies(path: Path) -> list[Path]:
 def read_call(folder: Path, kind: InputKind, with_labels: bool) -> Dialogue:
     """One call, whose turns hold only what `kind` allows. Without a `label.json` it is unlabelled."""
     log_file = folder / "log.json"
-    log = read_json(log_file, _LOG_DECODERS[kind])
+    log = read_json(log_file, _LOG_DECODERS[kind], MAX_CALL_BYTES)
+    if len(log.turns) > MAX_TURNS:
+        raise InputError(log_file, "turns", f"the call is {past(MAX_TURNS, 'turns')}")
     labels = (UNLABELLED,) * len(log.turns)
     if kind == "transcript" or (with_labels and (folder / "label.json").exists()):
         labels = _read_labels(folder / "label.json", log)
     turns = []
     for index, (turn, label) in enumerate(zip(log.turns, labels, strict=True)):
         try:
-            turns.append(_turn(turn, kind, label.transcript))
+            turns.append(within_limits(_turn(turn, kind, label.transcript)))
         except TurnError as error:
             raise InputError(log_file, f"turns[{index}]", str(error)) from None
     return Dialogue(log.session_id, tuple(turns), labels, caller=log.caller_id)
@@ -151,7 +154,7 @@ def _turn(turn: _LogTurn[Any], kind: InputKind, transcript: str | None) -> Turn:
 
 
 def _read_labels(file: Path, log: _Log[Any]) -> tuple[Label, ...]:
-    labels = read_json(file, _LABEL_DECODER)
+    labels = read_json(file, _LABEL_DECODER, MAX_CALL_BYTES)
     if labels.session_id not in (None, log.session_id):
         raise InputError(file, "session-id", f"is {labels.session_id!r}, but the log's is {log.session_id!r}")
     if len(labels.turns) != len(log.turns):

@@ -17,7 +17,8 @@ from evodst.core.dialogue import UNLABELLED, Batch, Dialogue, Hypothesis, Label,
 from evodst.core.domain import METHODS
 from evodst.core.errors import InputError, Report, TurnError, raise_fault
 from evodst.core.members import flat_goal
-from evodst.formats.files import decode_json, naming
+from evodst.formats.files import bounded_lines, decode_json, naming
+from evodst.formats.limits import MAX_CALL_BYTES, MAX_TURNS, past
 from evodst.formats.turns import read_turn, value_text
 
 
@@ -30,10 +31,10 @@ class _Line(Struct):
 _DECODER = Decoder(_Line)
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+def numbered_lines(path: Path, limit: int = MAX_CALL_BYTES) -> Iterator[tuple[int, bytes]]:
     """The lines that aren't blank, read as they are needed."""
     with naming(path), path.open("rb") as stream:
-        yield from _filled(stream, 1)
+        yield from _filled(bounded_lines(stream, path, limit), 1)
 
 
 def _filled(lines: Iterable[bytes], first: int) -> Iterator[tuple[int, bytes]]:
@@ -57,10 +58,10 @@ class Span(Struct, frozen=True):
         return _filled(io.BytesIO(data), self.first_line)
 
 
-def line_shares(path: Path, size: int) -> Iterator[Iterable[tuple[int, bytes]]]:
+def line_shares(path: Path, size: int, limit: int = MAX_CALL_BYTES) -> Iterator[Iterable[tuple[int, bytes]]]:
     """What `numbered_lines` gives, `size` lines at a time. Only the line ends are found here."""
     with naming(path), path.open("rb") as stream:
-        lines, start, last_line = _filled(stream, 1), 0, 0
+        lines, start, last_line = _filled(bounded_lines(stream, path, limit), 1), 0, 0
         while share := list(islice(lines, size)):
             if stream.seekable():
                 yield Span(path, start, stream.tell(), last_line + 1)
@@ -71,6 +72,8 @@ def line_shares(path: Path, size: int) -> Iterator[Iterable[tuple[int, bytes]]]:
 
 def read_line(path: Path, number: int, data: bytes, with_labels: bool, report: Report = raise_fault) -> Dialogue:
     line = decode_json(data, _DECODER, path, number)
+    if len(line.turns) > MAX_TURNS:
+        raise InputError(path, f"line {number}", f"the call is {past(MAX_TURNS, 'turns')}")
     turns, labels, now = [], [], None
     try:
         now = datetime.fromisoformat(line.now) if line.now else None
@@ -78,7 +81,7 @@ def read_line(path: Path, number: int, data: bytes, with_labels: bool, report: R
         report(InputError(path, f"line {number}, now", f"{line.now!r} is not a time such as 2027-03-03T09:00"))
     for index, fields in enumerate(line.turns):
         try:
-            turn, label = read_turn(fields), _label(fields) if with_labels else UNLABELLED
+            turn, label = read_turn(fields), read_label(fields) if with_labels else UNLABELLED
         except TurnError as error:
             report(InputError(path, f"line {number}, turns[{index}]", str(error)))
             turn, label = read_turn({}), UNLABELLED
@@ -118,7 +121,7 @@ def _batch_fields(batch: Batch) -> dict[str, Any]:
     }
 
 
-def _label(fields: dict[str, Any]) -> Label:
+def read_label(fields: dict[str, Any]) -> Label:
     method = fields.get("method")
     if method is not None and method not in METHODS:
         raise TurnError(f"method: {method!r} is not one of {', '.join(METHODS)}")

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from evodst.core.errors import StateError
 from evodst.core.evidence import Context
+from evodst.formats.limits import MAX_CALL_BYTES, past
 
 STATE_FORMAT = 1
 YEARS = range(1900, 2200)
@@ -34,6 +35,8 @@ class SavedCall(Struct, frozen=True):
 
 
 def read_state(state: str | bytes | Mapping[str, Any]) -> SavedCall:
+    if isinstance(state, str | bytes) and len(state) > MAX_CALL_BYTES:
+        raise StateError(f"the call state is {past(MAX_CALL_BYTES, 'bytes')}")
     try:
         fields = msgspec.json.decode(state) if isinstance(state, str | bytes) else state
         version = fields.get("format") if isinstance(fields, Mapping) else None

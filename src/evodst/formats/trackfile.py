@@ -13,8 +13,10 @@ from evodst.core.dialogue import Dialogue, Turn
 from evodst.core.domain import MASK, METHODS, Domain
 from evodst.core.errors import InputError, Report, raise_fault
 from evodst.core.members import multiple_slots
+from evodst.formats.corpus import SHARE, in_shares
 from evodst.formats.files import decode_json, read_json, replacing
-from evodst.formats.jsonl import numbered_lines
+from evodst.formats.jsonl import line_shares, numbered_lines
+from evodst.formats.limits import MAX_SESSION_BYTES
 
 _MOST = 1.000001  # What a score, or a distribution's total, may reach through rounding.
 # The official scorer rescales any excess, and parity needs that. Past this a score is plainly no probability.
@@ -65,8 +67,10 @@ _SESSION_DECODER = Decoder(_Session)
 
 
 def _is_lines(path: Path) -> bool:
+    if path.suffix.lower() == ".csv":
+        raise InputError(path, "", "beliefs in CSV are for people; to score them, track again with -o FILE.jsonl")
     if path.suffix.lower() not in (".json", ".jsonl"):
-        raise InputError(path, "", "the name of a tracker output must end in .json or .jsonl")
+        raise InputError(path, "", "the name of a tracker output must end in .json or .jsonl, or .csv for a table")
     return path.suffix.lower() == ".jsonl"
 
 
@@ -101,14 +105,17 @@ class TrackFile(Struct, frozen=True):
     report: Report
     dataset: str | None = None
     wall_time: float | None = None
-    entries: list[Raw] | None = None
+    entries: Iterable[tuple[int, bytes | Raw]] | None = None
+    """Each call's JSON, with its index or its line's number. None: the file's lines, read as they are needed."""
 
     @property
     def sessions(self) -> Iterator[Session]:
         """A fresh pass over the calls. A malformed one is reported and left out."""
-        for place, line, data in self._encoded():
+        is_lines = _is_lines(self.path)
+        for number, data in numbered_lines(self.path, MAX_SESSION_BYTES) if self.entries is None else self.entries:
+            place, line = (f"line {number}", number) if is_lines else (f"sessions[{number}]", None)
             try:
-                session = decode_json(data, _SESSION_DECODER, self.path, line)
+                session = decode_json(bytes(data), _SESSION_DECODER, self.path, line)
             except InputError as fault:
                 within = fault.place if line else f"{place}, {fault.place}".removesuffix(", ")
                 self.report(InputError(self.path, within, fault.cause))
@@ -119,10 +126,13 @@ class TrackFile(Struct, frozen=True):
             ]
             yield Session(str(session.session_id), beliefs, place)
 
-    def _encoded(self) -> Iterator[tuple[str, int | None, bytes]]:
+    def shares(self) -> Iterator["TrackFile"]:
+        """The calls, as many at a time as in a corpus's shares, in a form that is cheap to send to a worker."""
         if self.entries is None:
-            return ((f"line {number}", number, data) for number, data in numbered_lines(self.path))
-        return ((f"sessions[{index}]", None, bytes(entry)) for index, entry in enumerate(self.entries))
+            parts = line_shares(self.path, SHARE, MAX_SESSION_BYTES)
+        else:
+            parts = in_shares((index, bytes(entry)) for index, entry in self.entries)
+        return (TrackFile(self.path, raise_fault, entries=part) for part in parts)
 
 
 def read_trackfile(path: Path, report: Report = raise_fault) -> TrackFile:
@@ -134,7 +144,7 @@ def read_trackfile(path: Path, report: Report = raise_fault) -> TrackFile:
         report(InputError(path, "dataset", "is missing"))
     if document.wall_time is None or document.wall_time <= 0:
         report(InputError(path, "wall-time", "expected a positive number of seconds"))
-    return TrackFile(path, report, document.dataset, document.wall_time, document.sessions)
+    return TrackFile(path, report, document.dataset, document.wall_time, list(enumerate(document.sessions)))
 
 
 def paired(

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 from evodst.core.acts import Act, ActHypothesis, Pair
 from evodst.core.dialogue import Batch, Hypothesis, Turn
 from evodst.core.errors import TurnError
+from evodst.formats.files import TOO_DEEP
+from evodst.formats.limits import MAX_ACTS, MAX_CHARACTERS, MAX_HYPOTHESES, past
 from evodst.formats.recognisers.replies import read_reply
 from evodst.formats.recognisers.vendors import is_web_speech_list
 from evodst.formats.recognisers.weighing import from_log_scores as from_log_scores
@@ -17,28 +19,48 @@ from evodst.formats.recognisers.weighing import from_log_scores as from_log_scor
 T = TypeVar("T")
 _Scalar = str | int | float | date | time
 
-MAX_HYPOTHESES = 1_000
-MAX_CHARACTERS = 20_000  # Of a prompt or of one hypothesis.
-
 _ROUNDING = 1e-6  # Logged probabilities can be a hair above 1.
 _NOT_WORDS = ("!null", "<s>", "</s>")
 
 
 def read_turn(fields: Mapping[str, Any]) -> Turn:
     """Validate a turn. Keys that are not a turn's are ignored, and None is the same as absent."""
+    try:
+        return within_limits(_turn(fields))
+    except RecursionError:
+        raise TurnError(f"the turn is {TOO_DEEP}") from None
+
+
+def within_limits(turn: Turn) -> Turn:
+    offline = turn.batch.hypotheses if turn.batch else ()
+    for place, listed in (("user", turn.user), ("slu", turn.slu), ("batch", offline)):
+        if len(listed) > MAX_HYPOTHESES:
+            raise TurnError(f"{place}: the list is {past(MAX_HYPOTHESES, 'hypotheses')}")
+    for place, hypotheses in (("user", turn.user), ("batch", offline)):
+        for hypothesis in hypotheses:
+            if len(hypothesis.text) > MAX_CHARACTERS:
+                raise TurnError(f"{place}: a hypothesis is {past(MAX_CHARACTERS, 'characters')}")
+    if len(turn.system) > MAX_CHARACTERS:
+        raise TurnError(f"system: the prompt is {past(MAX_CHARACTERS, 'characters')}")
+    if count_acts(turn) > MAX_ACTS:
+        raise TurnError(f"the turn is {past(MAX_ACTS, 'acts')}")
+    return turn
+
+
+def count_acts(turn: Turn) -> int:
+    """An act counts once for each of its pairs."""
+    lists = (turn.system_acts, *[hypothesis.acts for hypothesis in turn.slu])
+    return sum([len(act.slots) or 1 for acts in lists for act in acts])
+
+
+def _turn(fields: Mapping[str, Any]) -> Turn:
     user, system = fields.get("user"), fields.get("system")
     if not isinstance(system, str | None):
         raise TurnError(f"system: expected text, not {_kind(system)}")
     if not isinstance(interrupted := fields.get("interrupted"), bool | None):
         raise TurnError(f"interrupted: expected true or false, not {_kind(interrupted)}")
-    heard = (Hypothesis(user),) if isinstance(user, str) else _heard(user)
-    if len(heard) > MAX_HYPOTHESES:
-        raise TurnError(f"user: {len(heard):,} hypotheses are past the limit of {MAX_HYPOTHESES:,}")
-    for place, text in (("system", system or ""), *(("user", hypothesis.text) for hypothesis in heard)):
-        if len(text) > MAX_CHARACTERS:
-            raise TurnError(f"{place}: {len(text):,} characters are past the limit of {MAX_CHARACTERS:,}")
     return Turn(
-        user=heard,
+        user=(Hypothesis(user),) if isinstance(user, str) else _heard(user),
         system=system or "",
         system_acts=read_acts(fields.get("system_acts"), "system_acts"),
         slu=_scaled(_each(fields.get("slu"), "slu", _act_hypothesis)),

@@ -10,9 +10,10 @@ import msgspec
 from evodst.core.dialogue import UNLABELLED, Dialogue, Label, Turn
 from evodst.core.domain import METHODS, Domain
 from evodst.core.errors import InputError, Report
-from evodst.formats.corpus import Corpus, WozCorpus
+from evodst.formats.corpus import Corpus
 from evodst.formats.files import decode_json, read_json
 from evodst.formats.jsonl import numbered_lines
+from evodst.formats.limits import MAX_SESSION_BYTES
 from evodst.formats.trackfile import pair_fault, paired, read_trackfile, widened
 
 Outline = list[Dialogue]
@@ -45,7 +46,7 @@ def kind_of(path: Path) -> Literal["domain", "dialogues", "tracker output"]:
         is_output = keys & {"sessions", "wall-time"} and not keys & {"slots", "informable"}
         return "tracker output" if is_output else "domain"
     if suffix == ".jsonl":
-        for _, line in numbered_lines(path):
+        for _, line in numbered_lines(path, MAX_SESSION_BYTES):
             with suppress(InputError):  # Its reader will report it.
                 keys = decode_json(line, _KEYS, path).keys()
                 return "tracker output" if "session-id" in keys and "id" not in keys else "dialogues"
@@ -66,16 +67,10 @@ def check_dialogues(
             outline.append(
                 _outlined(dialogue.id, [Turn(values=t.values) if t.values else _BLANK for t in dialogue.turns])
             )
-            if isinstance(entry, Path):
-                where, file, turns = str(entry), entry / "label.json", "turns"
-            elif isinstance(corpus, WozCorpus):
-                where, file, turns = f"[{entry[0]}]", corpus.path, f"[{entry[0]}].dialogue"
-            else:
-                where, file, turns = f"line {entry[0]}", corpus.path, f"line {entry[0]}, turns"
-            _note_id(dialogue.id, corpus.path, where, first_seen, report)
-            faults = [*(more(dialogue) if more else ()), *(_call_faults(dialogue, domain) if domain else ())]
+            _note_id(dialogue.id, corpus.path, corpus.place(entry), first_seen, report)
+            faults = [*(more(dialogue) if more else ()), *(label_faults(dialogue, domain) if domain else ())]
             for index, cause in sorted(faults, key=lambda fault: fault[0]):
-                report(InputError(file, f"{turns}[{index}]", cause))
+                report(InputError(*corpus.turn_place(entry, index), cause))
     if not count:
         raise InputError(corpus.path, "", "holds no calls")
     return outline if len(outline) == count else None
@@ -105,13 +100,14 @@ def _note_id(call: str, file: Path, place: str, first_seen: dict[str, str], repo
     first_seen.setdefault(call, place)
 
 
-def _call_faults(dialogue: Dialogue, domain: Domain) -> Iterator[tuple[int, str]]:
+def label_faults(dialogue: Dialogue, domain: Domain) -> Iterator[tuple[int, str]]:
+    """Each label that the domain doesn't hold, with its turn's index."""
     for index, (turn, label) in enumerate(zip(dialogue.turns, dialogue.labels, strict=True)):
         domain = widened(domain, turn)
-        yield from ((index, cause) for cause in _label_faults(label, domain))
+        yield from ((index, cause) for cause in _turn_faults(label, domain))
 
 
-def _label_faults(label: Label, domain: Domain) -> Iterator[str]:
+def _turn_faults(label: Label, domain: Domain) -> Iterator[str]:
     for key, value in (label.goal or {}).items():
         slot = key if key in domain.slots else key.removesuffix(f"={value}")  # A list's values have flat keys.
         if slot != key and slot in domain.slots and not domain.slots[slot].multiple:

@@ -12,6 +12,7 @@ from evodst.core.dialogue import UNLABELLED, Dialogue, Label, Turn
 from evodst.core.domain import DONTCARE
 from evodst.core.errors import InputError, Report, TurnError, raise_fault
 from evodst.formats.files import decode_json, read_json
+from evodst.formats.limits import MAX_TURNS, past
 from evodst.formats.turns import read_turn
 
 _TRANSLATED_DONTCARE = ("es ist egal", "non importa")
@@ -53,6 +54,8 @@ def read_dialogue(path: Path, index: int, data: bytes, with_labels: bool, report
     except InputError as fault:
         place = f"[{index}].{fault.place}".rstrip(".")
         raise InputError(path, place, f"not a WOZ 2.0 dialogue: {fault.cause}") from None
+    if len(listed.dialogue) > MAX_TURNS:
+        raise InputError(path, f"[{index}]", f"the call is {past(MAX_TURNS, 'turns')}")
     turns = []
     for number, turn in enumerate(listed.dialogue):
         acts = [_system_act(act) for act in turn.system_acts]

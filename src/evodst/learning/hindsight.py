@@ -18,9 +18,9 @@ _HINTED = 0.03
 
 def model_labelled(tracker: Tracker, dialogue: Dialogue) -> Dialogue:
     """The call with a goal label on each turn that the tracker is sure of, now or in hindsight."""
-    evidence = list(tracker.parse(dialogue))
-    multiple = multiple_slots(tracker.domain)
-    beliefs = [flat_belief(belief, multiple) for belief in tracker.track(dialogue)]
+    steps, multiple = list(tracker.steps(dialogue)), multiple_slots(tracker.domain)
+    evidence = [said for said, _ in steps]
+    beliefs = [flat_belief(belief, multiple) for _, belief in steps]
     by_slot = {slot: _in_hindsight(slot, beliefs, evidence) for slot in flat_domain(tracker.domain).slots}
     labels = []
     for turn in range(len(beliefs)):

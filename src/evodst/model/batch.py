@@ -12,11 +12,12 @@ from msgspec import Struct, structs
 
 from evodst.core.belief import Belief
 from evodst.core.dialogue import Dialogue, InputKind
-from evodst.core.errors import InputError, TurnError
+from evodst.core.errors import InputError
 from evodst.formats.corpus import Corpus
 from evodst.formats.domains import Domain
 from evodst.model.catalogue import BUILT_IN
 from evodst.model.live import Tracker
+from evodst.model.masking import Masker
 from evodst.model.workers import Workers
 
 Result = TypeVar("Result")
@@ -48,6 +49,10 @@ class Recipe(Struct, frozen=True):
     def tracker(self) -> Tracker:
         return Tracker(Domain.load(self.domain), self.model, parser=self.parser)
 
+    @lru_cache(maxsize=1)  # noqa: B019
+    def masker(self) -> Masker:
+        return Masker(self.tracker().domain)
+
 
 def track_corpus(
     corpus: Corpus,
@@ -78,8 +83,6 @@ def _track_share(
     results = []
     for entry in entries:
         dialogue = corpus.load(entry, kind, with_labels=False)
-        try:
+        with corpus.placing(dialogue):
             results.append(finish(dialogue, tracker.track(dialogue)))
-        except TurnError as error:
-            raise InputError(corpus.path, f"call {dialogue.id}", str(error)) from None
     return results

@@ -1,6 +1,6 @@
 """Scoring a whole corpus in shares. The tally is that of one pass, whoever did each share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import zip_longest
@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from evodst.core.domain import Domain
-from evodst.core.errors import InputError, raise_fault
+from evodst.core.errors import InputError
 from evodst.core.members import multiple_slots
-from evodst.formats.corpus import SHARE, Corpus, in_shares
-from evodst.formats.jsonl import line_shares
-from evodst.formats.trackfile import OverfullError, TrackFile, paired
+from evodst.formats.corpus import Corpus
+from evodst.formats.notices import Notices
+from evodst.formats.trackfile import TrackFile, paired
 from evodst.model.workers import Workers
 from evodst.scoring.tally import Scheme, Tally
 
@@ -23,20 +23,7 @@ _Given = dict[str, dict[str, tuple[str, ...]]]
 
 class Tallied(NamedTuple):
     tally: Tally
-    overfull: int
-    """How many distributions held more than 1."""
-    first_overfull: InputError | None
-
-
-class _TrackShare(TrackFile, frozen=True):
-    """Some of a tracker output's calls, each at its place in the whole file."""
-
-    numbered: Iterable[tuple[int, bytes]] = ()
-
-    def _encoded(self) -> Iterator[tuple[str, int | None, bytes]]:
-        if self.entries is None:
-            return ((f"line {number}", number, data) for number, data in self.numbered)
-        return ((f"sessions[{index}]", None, data) for index, data in self.numbered)
+    notices: Notices
 
 
 def shared_tally(
@@ -46,12 +33,12 @@ def shared_tally(
         corpus, tracked = corpus.absolute(), structs.replace(tracked, path=tracked.path.absolute())
 
     def one_round(columns: Domain) -> tuple[Tallied | None, _Given]:
-        tally, overfull, first, fitted = None, 0, None, True
+        tally, notices, fitted = None, Notices(), True
         given: _Given = {name: {} for name in multiple_slots(domain)}
-        shares = zip_longest(corpus.shares(), _track_shares(tracked))
+        shares = zip_longest(corpus.shares(), tracked.shares())
         with closing(workers.map(partial(_tally_share, corpus, domain, columns, schemes), shares)) as parts:
             for part, values in parts:
-                overfull, first = overfull + part.overfull, first or part.first_overfull
+                notices.extend(part.notices)
                 for name in given:
                     given[name] |= values[name]
                 if tally is None:
@@ -60,7 +47,7 @@ def shared_tally(
                     tally.extend(part.tally)
         if tally is None:
             raise InputError(corpus.path, "", "holds no calls")
-        return Tallied(tally, overfull, first) if fitted else None, given
+        return Tallied(tally, notices) if fitted else None, given
 
     whole, given = one_round(domain)
     if whole is None:  # Each given value is scored in every call, so every share must know of it.
@@ -72,34 +59,26 @@ def shared_tally(
     return whole
 
 
-def _track_shares(tracked: TrackFile) -> Iterator[_TrackShare]:
-    if tracked.entries is None:
-        return (_TrackShare(tracked.path, raise_fault, numbered=span) for span in line_shares(tracked.path, SHARE))
-    shares = in_shares(enumerate(map(bytes, tracked.entries)))
-    return (_TrackShare(tracked.path, raise_fault, entries=[], numbered=share) for share in shares)
-
-
 def _tally_share(
     corpus: Corpus,
     domain: Domain,
     columns: Domain,
     schemes: Sequence[Scheme],
-    share: tuple[Iterable[Any] | None, _TrackShare | None],
+    share: tuple[Iterable[Any] | None, TrackFile | None],
 ) -> tuple[Tallied, _Given]:
     entries, tracked = share
     if entries is None or tracked is None:
         raise InputError(corpus.path, "", "holds another number of calls than the tracker output")
-    overfull: list[InputError] = []
-
-    def report(fault: InputError) -> None:
-        if not isinstance(fault, OverfullError):
-            raise fault
-        overfull.append(fault)
-
+    notices = Notices()
     calls = [corpus.load(entry, "slu", with_labels=True) for entry in entries]
-    tally = Tally(columns, paired(calls, tracked, domain, report), schemes, whole=False)
+    tally = Tally(
+        columns,
+        paired(notices.watching_labels(calls, domain, corpus.path), tracked, domain, notices),
+        schemes,
+        whole=False,
+    )
     given: _Given = {
         name: {value: () for call in calls for turn in call.turns for value in turn.values.get(name, ())}
         for name in multiple_slots(domain)
     }
-    return Tallied(tally, len(overfull), next(iter(overfull), None)), given
+    return Tallied(tally, notices), given

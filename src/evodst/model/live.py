@@ -42,11 +42,11 @@ class Tracker:
         self._engine = Engine(domain, self.model, self._parsing)
         self._engine_for = lru_cache(maxsize=64)(self._make_engine)
 
-    def start(self, now: datetime | None = None) -> "Call":
-        """Begin a call. `now` is the caller's local time."""
+    def start(self, now: datetime | None = None, *, read_clock: bool = True) -> "Call":
+        """Begin a call. `now` is the caller's local time. To replay a call that had none, turn off `read_clock`."""
         if not isinstance(now, datetime | None):
             raise TurnError(f"now: expected a datetime, not {now!r}")
-        if now is None and self.domain.timezone:
+        if now is None and read_clock and self.domain.timezone:
             now = datetime.now(ZoneInfo(self.domain.timezone))
         return Call(self, self._first_state(now))
 
@@ -69,13 +69,14 @@ class Tracker:
 
     def track(self, dialogue: Dialogue) -> list[Belief]:
         """The belief after each turn of a logged call."""
-        return [state.belief for state, _ in self._steps(dialogue)]
+        return [belief for _, belief in self.steps(dialogue)]
 
     def parse(self, dialogue: Dialogue) -> Iterator[Evidence]:
         """What the parser makes of each turn of a logged call."""
-        return (evidence for _, evidence in self._steps(dialogue))
+        return (evidence for evidence, _ in self.steps(dialogue))
 
-    def _steps(self, dialogue: Dialogue) -> Iterator[tuple[State, Evidence]]:
+    def steps(self, dialogue: Dialogue) -> Iterator[tuple[Evidence, Belief]]:
+        """`parse` and `track` in one pass."""
         state, engine, lists = self._first_state(dialogue.now), self._engine, _Lists()
         for index, turn in enumerate(dialogue.turns):
             try:
@@ -84,7 +85,7 @@ class Tracker:
                 state, evidence = engine.step(state, turn)
             except TurnError as error:
                 raise type(error)(f"turns[{index}]: {error}") from None
-            yield state, evidence
+            yield evidence, state.belief
 
     def _first_state(self, now: datetime | None) -> State:
         if now and now.tzinfo and self.domain.timezone:

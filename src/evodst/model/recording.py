@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 from threading import Lock
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from evodst.core.belief import Belief
 from evodst.core.dialogue import UNLABELLED, Dialogue, Turn
@@ -18,18 +18,34 @@ from evodst.model.live import Call, Tracker
 from evodst.model.masking import Masker
 
 
+class _Link(NamedTuple):
+    """A chain of turns, which grows without being copied and which forks can share."""
+
+    turn: Turn
+    belief: Belief
+    before: "_Link | None"
+
+
 class RecordedCall(Call):
     """A call that keeps its turns. A fork has those so far, and then its own."""
 
     def __init__(self, started: Call, id: str) -> None:
         vars(self).update(vars(started))
         self.id = id
-        self.history: tuple[tuple[Turn, Belief], ...] = ()
+        self._latest: _Link | None = None
 
     def apply(self, turn: Turn) -> Belief:
         belief = super().apply(turn)
-        self.history = (*self.history, (turn, self.belief))  # Replaced, not appended to: forks share it.
+        self._latest = _Link(turn, self.belief, self._latest)
         return belief
+
+    @property
+    def history(self) -> tuple[tuple[Turn, Belief], ...]:
+        steps, link = [], self._latest
+        while link:
+            steps.append((link.turn, link.belief))
+            link = link.before
+        return tuple(reversed(steps))
 
 
 class Recorder:
@@ -59,11 +75,23 @@ class Recorder:
             if stream.tell():
                 stream.seek(-1, os.SEEK_END)
                 line = line if stream.read(1) == b"\n" else b"\n" + line  # An editor may have left the last line open.
-            stream.write(line)
+            _append_whole(stream, line)
 
     def _open(self) -> BinaryIO:
         """It holds what callers said, so a new file is its owner's alone."""
-        return open(self.path, "a+b", opener=partial(os.open, mode=0o600))
+        return open(self.path, "a+b", buffering=0, opener=partial(os.open, mode=0o600))
+
+
+def _append_whole(stream: BinaryIO, line: bytes) -> None:
+    """Half a line, as on a full disk, would make the earlier calls unreadable too. So it is taken back."""
+    written = 0
+    try:
+        while written < len(line):
+            written += stream.write(line[written:])
+    except BaseException:
+        if written:
+            stream.truncate(stream.tell() - written)
+        raise
 
 
 def _recorded(turn: Turn, masked: Turn) -> dict[str, Any]:

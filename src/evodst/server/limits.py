@@ -5,14 +5,15 @@ from typing import Any
 
 from evodst.core.dialogue import Turn
 from evodst.core.errors import EvodstError
+from evodst.formats.limits import MAX_NESTING as MAX_NESTING
+from evodst.formats.turns import count_acts
 
 MAX_BODY = 2**20
 MAX_STATE = MAX_BODY // 2  # So that a reply's state always fits in the next request.
-MAX_NESTING = 32
 MAX_HYPOTHESES = 100
-MAX_TEXT_WORDS = 500
-MAX_TEXT_CHARACTERS = 5_000
-MAX_TURN_WORDS = 5_000
+MAX_TEXT_WORDS = 2_000
+MAX_TEXT_CHARACTERS = 15_000
+MAX_TURN_WORDS = 20_000
 MAX_ACTS = 1_000
 MAX_VALUES = 5_000
 MAX_VALUE_CHARACTERS = 500
@@ -49,7 +50,7 @@ def check_turn(turn: Turn) -> None:
     check(max([*words, len(network), *[len(h.words) for h in turn.user]]), MAX_TEXT_WORDS, "words in a text")
     check(sum(words) + sum(map(len, network)), MAX_TURN_WORDS, "words in a turn")
     acts = [*turn.system_acts, *[act for hypothesis in turn.slu for act in hypothesis.acts]]
-    check(sum([len(act.slots) or 1 for act in acts]), MAX_ACTS, "acts in a turn")
+    check(count_acts(turn), MAX_ACTS, "acts in a turn")
     edits = [value for values in (*turn.set.values(), *turn.exclude.values()) for value in values]
     _check_values(edits + [value for act in acts for _, value in act.slots])
     check_lists(turn.values)

@@ -8,7 +8,7 @@ from evodst.core.belief import Belief, Distribution, top_value
 from evodst.core.dialogue import Dialogue, Label, probabilities
 from evodst.core.domain import MASK
 from evodst.core.errors import TurnError
-from evodst.model.live import Call, Tracker
+from evodst.model.live import Tracker
 from evodst.model.masking import Masker
 from evodst.model.reasons import Reason
 from evodst.viewer.pages import WORTH_SHOWING
@@ -55,7 +55,7 @@ def shown_call(readings: Sequence[tuple[Tracker, Dialogue]], masker: Masker) -> 
 
 
 def _tracked(tracker: Tracker, dialogue: Dialogue) -> list[_Step]:
-    call = Call(tracker, tracker._first_state(dialogue.now))  # `start` would give an undated call today's date.
+    call = tracker.start(dialogue.now, read_clock=False)
     steps = []
     for index, turn in enumerate(dialogue.turns):
         try:

@@ -104,15 +104,16 @@ def _amount(tokens: Tokens, at: int) -> tuple[int | Decimal, int] | None:
         value, end = 2, at + 1 + (tokens[at + 1] == "of" and tokens[at + 2] in _MULTIPLIERS)
     else:
         return None
-    if tokens[end] == "point":
+    sign = -1 if word[0] == "-" else 1  # The fraction of "-4 point 5" is negative too.
+    if tokens[end] == "point" and "." not in word:
         digits, after = "", end + 1
         while len(digits) < 9 and (tokens[after] in _DIGITS or tokens[after].isdecimal()):
             digits += str(_DIGITS.get(tokens[after], tokens[after][:9]))
             after += 1
         if digits:
-            value, end = value + Decimal("0." + digits), after
+            value, end = value + sign * Decimal("0." + digits), after
     elif tokens[end] == "and" and tokens[end + 1] == "a" and tokens[end + 2] == "half":
-        value, end = value + Decimal("0.5"), end + 3
+        value, end = value + sign * Decimal("0.5"), end + 3
     if tokens[end] in _MULTIPLIERS:
         value, end = value * _MULTIPLIERS[tokens[end]], end + 1
     return value, end
@@ -162,7 +163,7 @@ def match_number(tokens: Tokens, at: int) -> tuple[int, int, float, str] | None:
         if tokens[start - 1] == "half":
             value, start = Decimal(value) / 2, start - 1
     if negative:
-        value = -value
+        value = -abs(value)
     sure = (0.7 if start < at else 0.3) if word in ("couple", "pair") else _sureness(tokens, start, end)
     return start, end, sure, str(value) if isinstance(value, int) else f"{(value + 0).normalize():f}"
 

@@ -1,0 +1,1 @@
+"""CSV, as spreadsheets save and open it."""
