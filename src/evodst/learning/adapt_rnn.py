@@ -20,7 +20,7 @@ from evodst.trackers import rnn
 from evodst.trackers.context import column
 from evodst.trackers.design import weights_of
 
-_RECIPE = structs.replace(RECIPES["rnn"], schedule=Schedule(epochs=2, rate=0.001, weight_decay=10.0))
+_RECIPE = structs.replace(RECIPES["rnn"], schedule=Schedule(epochs=3, rate=0.003, weight_decay=10.0))
 
 
 def adapted(
