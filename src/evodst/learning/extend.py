@@ -12,6 +12,7 @@ from evodst.core.dialogue import Dialogue
 from evodst.core.domain import Domain
 from evodst.formats.modelfile import ModelFile, read_model
 from evodst.learning import variants
+from evodst.learning.adapt_rnn import adapted
 from evodst.learning.calls import Fitted, Progress, assembled, summary_of
 from evodst.learning.examples import held_out_places, within
 from evodst.learning.fit_evo import Recipe, fit_evo
@@ -113,6 +114,8 @@ def extend(
         calls = list(map(encode, parsed[: len(real)]))
         recipe = structs.replace(_FINE_TUNING, members=max(_FINE_TUNING.members, len(tracker.tensors["state"])))
         tracker = Fitted(tracker.settings, fit_evo(calls, [], recipe, seed, progress, tracker.tensors).tensors)
+    if start.header.kind == "rnn":
+        tracker = adapted(domain, guessed, old_parser, tracker, seed, progress)
 
     history = [
         *start.header.training.get("extended", []),
