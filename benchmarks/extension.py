@@ -16,6 +16,7 @@ from evodst.cli.output import note, print_table
 from evodst.cli.train import labelled_calls
 from evodst.core.belief import Belief
 from evodst.core.dialogue import UNLABELLED, Dialogue
+from evodst.experiments import parsers
 from evodst.formats.corpus import open_corpus
 from evodst.formats.modelfile import ModelFile, read_model
 from evodst.learning.extend import Extension, Source, extend
@@ -23,7 +24,6 @@ from evodst.learning.train import Options, train
 from evodst.model.catalogue import DEFAULT_FILE
 from evodst.model.trained import model_from
 from evodst.scoring.featured import featured
-from evodst.scoring.parser_scores import parser_scores
 
 DSTC2, SEED = "dstc2_train", "dstc3_seed"
 TEXT, RESPOKEN = "dstc3_text_dev", "dstc3_respoken_dev"
@@ -103,43 +103,22 @@ def headline(bench: Bench) -> None:
 
 
 def table2(bench: Bench) -> None:
-    # With no parser to grow from and no source, the seed calls are all that the classifiers see.
-    rpn = bench.start("rpn")
-    blank = ModelFile(
-        rpn.header, {name: array for name, array in rpn.tensors.items() if not name.startswith("parser.")}
-    )
-    seed_only = extend(blank, bench.new, bench.labelled(SEED), [], bench.seed, note, simulate=False).model
-    with_source = extend(rpn, bench.new, bench.labelled(SEED), bench.sources(), bench.seed, note, simulate=False).model
-    models = {
-        "seed alone": _unrescored(seed_only),
-        "seed and DSTC2": _unrescored(with_source),
-        "simulated": _unrescored(bench.seeded("rpn")),
-        "rescored": bench.seeded("rpn"),
-        "in-domain": bench.trained("rpn", bench.new, "dstc3_respoken_train"),
-    }
+    growth = parsers.Growth(bench.new, bench.labelled(SEED), *bench.sources(), bench.seed, note)
+
+    @cache
+    def fitted(way: parsers.Way | None) -> ModelFile:
+        if way is None:
+            return bench.trained("rpn", bench.new, "dstc3_respoken_train")
+        return bench.seeded("rpn") if way == "simulated" else parsers.grown(bench.start("rpn"), way, growth)
+
     scores = {}
-    for name, model in models.items():
-        tracker = bench.tracker(model)
-        turns = (
-            (evidence.hypotheses, label.semantics)
-            for call in bench.calls(RESPOKEN)
-            for evidence, label in zip(tracker.parse(call), call.labels, strict=True)
-            if label.semantics is not None
-        )
-        scores[name] = parser_scores(bench.new, turns)
-    # The paper's Seed-train is DSTC2 and the seed calls, with nothing generated.
-    floor, ceiling = scores["seed and DSTC2"].fscore, scores["in-domain"].fscore
-    rows = [
-        (name, s.precision, s.recall, s.fscore, s.ice, f"{(s.fscore - floor) / (ceiling - floor):.0%}")
-        for name, s in scores.items()
-    ]
+    for row, (way, rescores) in parsers.TABLE_2.items():
+        model = fitted(way) if rescores else parsers.unrescored(fitted(way))
+        found = parsers.parser_estimates(bench.new, parsers.parsed(bench.new, model, bench.calls(RESPOKEN)))
+        scores[row] = {name: estimate.value for name, estimate in found.items()}
+    fscores = {row: rates["fscore"] for row, rates in scores.items()}
+    rows = [(row, *rates.values(), parsers.gap_closed(fscores, row)) for row, rates in scores.items()]
     print_table(f"Parsers on {RESPOKEN}", ("parser", "precision", "recall", "F", "ICE", "gap in F closed"), rows)
-
-
-def _unrescored(model: ModelFile) -> ModelFile:
-    tensors = dict(model.tensors)
-    del tensors["parser.rescoring"]
-    return ModelFile(model.header, tensors)
 
 
 def forgetting(bench: Bench) -> None:

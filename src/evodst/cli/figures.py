@@ -1,8 +1,9 @@
-"""Figures 1 to 4 of the DSTC3 paper (Henderson et al. 2014), drawn for any trackers, and a reliability plot."""
+"""Figures 1 to 4 of the DSTC3 paper (Henderson et al. 2014), drawn for any trackers, and other charts."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from evodst.cli.output import printable
 from evodst.core.errors import MissingExtraError
@@ -10,7 +11,11 @@ from evodst.formats.files import naming, replacing
 from evodst.scoring.analysis import Analysis, Comparison
 from evodst.scoring.calibration import Calibration, Reliability
 
+if TYPE_CHECKING:
+    from evodst.experiments.report.sections import Bars, Curves
+
 try:
+    from matplotlib import colormaps
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter
@@ -36,13 +41,32 @@ def analysis_figures(analysis: Analysis) -> dict[str, Figure]:
     return figures
 
 
-def save_figures(figures: Mapping[str, Figure], folder: Path) -> None:
+def chart_figure(chart: "Bars | Curves", footer: str = "") -> Figure:
+    """A chart of `evodst reproduce`."""
+    from evodst.experiments.report.sections import Curves
+
+    if isinstance(chart, Curves):
+        figure = curves_figure(chart)
+    elif chart.view == "baseline":
+        figure = comparison_figure(chart.analysis.against_baseline, chart.analysis.baseline)
+    elif chart.view == "oracle":
+        figure = comparison_figure(chart.analysis.against_oracle, "the SLU oracle")
+    elif chart.view == "errors":
+        figure = errors_figure(chart.analysis)
+    else:
+        figure = slots_figure(chart.analysis, each_slot=chart.view == "slots")
+    if footer:
+        figure.supxlabel(footer, fontsize="medium")
+    return figure
+
+
+def save_figures(figures: Mapping[str, Figure], folder: Path, dpi: int = 150) -> None:
     """Write each figure as a PNG file, making the folder if need be."""
     with naming(folder):
         folder.mkdir(parents=True, exist_ok=True)
     for name, figure in figures.items():
         with replacing(folder / name) as stream:
-            figure.savefig(stream, format="png", dpi=150, bbox_inches="tight")
+            figure.savefig(stream, format="png", dpi=dpi, bbox_inches="tight")
 
 
 def comparison_figure(comparisons: Mapping[str, Comparison], rival: str) -> Figure:
@@ -61,10 +85,10 @@ def comparison_figure(comparisons: Mapping[str, Comparison], rival: str) -> Figu
     return figure
 
 
-def slots_figure(analysis: Analysis) -> Figure:
+def slots_figure(analysis: Analysis, each_slot: bool = False) -> Figure:
     """Figure 3: accuracy and L2 less the baseline's, on old and new slots, or else on each slot."""
     trackers = {
-        name: result.slot_groups or result.slots
+        name: result.slots if each_slot else result.slot_groups or result.slots
         for name, result in analysis.trackers.items()
         if name != analysis.baseline
     }
@@ -72,6 +96,8 @@ def slots_figure(analysis: Analysis) -> Figure:
     figure = _figure(len(parts), height=6.5)
     upper, lower = figure.subplots(2, sharex=True)
     width = 0.8 / len(trackers)
+    for axes in (upper, lower):  # The usual ten colours, and then their paler twins.
+        axes.set_prop_cycle(color=[colormaps["tab20"](place) for place in (*range(0, 20, 2), *range(1, 20, 2))])
     for index, (name, scores) in enumerate(trackers.items()):
         places = [place - 0.4 + (index + 0.5) * width for place in range(len(parts))]
         upper.bar(places, [scores[part].accuracy_change for part in parts], width, label=_plain(name))
@@ -98,6 +124,24 @@ def errors_figure(analysis: Analysis) -> Figure:
     _finish(lower, list(analysis.trackers), "Errors a turn")
     lower.set_ylim(bottom=0)
     _caption(figure, lower, "Values in the top joint goal")
+    return figure
+
+
+def curves_figure(curves: "Curves") -> Figure:
+    """Figures 5 to 7 of Yu et al.: a line for each tracker, in the band of its intervals."""
+    figure = _figure(0)
+    axes = figure.subplots()
+    for (name, points), colour, marker in zip(curves.trackers.items(), cycle(_LINE_COLOURS), cycle("osD^v")):
+        axes.plot(curves.places, [point.value for point in points], color=colour, marker=marker, label=name)
+        lows, highs = zip(*(point.interval or (point.value, point.value) for point in points), strict=True)
+        axes.fill_between(curves.places, lows, highs, color=colour, alpha=0.08, linewidth=0)
+    if curves.is_logarithmic:
+        axes.set_xscale("log")
+        axes.set_xticks(curves.places, [f"{place:g}" for place in curves.places])
+        axes.minorticks_off()
+    axes.set(xlabel=curves.axis, ylabel="Joint accuracy")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    figure.suptitle(curves.title)
     return figure
 
 

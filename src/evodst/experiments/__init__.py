@@ -1,0 +1,1 @@
+"""The papers' experiments, and cross-validation on a user's own calls."""
