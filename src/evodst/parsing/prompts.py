@@ -103,7 +103,9 @@ def read_prompt(text: str, context: Context, sentences: SentenceReader) -> tuple
             scores = {slot: score for slot, score in scores.items() if slot not in closed or score >= _ASKED_PLAINLY}
             likeness_of |= {slot: max(score, likeness_of.get(slot, 0.0)) for slot, score in scores.items()}
             best = max(
-                (s for s in scores if s not in answered and s not in asked), key=scores.__getitem__, default=None
+                sorted(s for s in scores if s not in answered and s not in asked),
+                key=lambda slot: (scores[slot], slot in meanings.head_counts),  # Never by the domain's order.
+                default=None,
             )
             if (
                 best

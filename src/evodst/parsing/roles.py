@@ -241,7 +241,8 @@ def _link(previous: Placed, span: Span, sentence: Sentence, situation: Situation
 
 def _values(span: Span, slot: str, situation: Situation) -> dict[str, float]:
     if span.likeness.kind != "typed":
-        return {next(value for name, value in span.likeness.pairs if name == slot): 1.0}
+        meant = sorted(value for name, value in span.likeness.pairs if name == slot)  # Values may share a synonym.
+        return dict.fromkeys(meant, 1 / len(meant))
     odds = {value: p for (name, value), p in span.odds.items() if name == slot}
     # Of "two o'clock"'s readings, one that is on offer or already held is the one meant.
     known = {v: p for v, p in odds.items() if (slot, v) in situation.offered or v in situation.held.get(slot, ())}
