@@ -29,7 +29,7 @@ _OF_ROW = (
 )
 _OF_VALUE = ("expl_conf", "impl_conf", "told", "in_best", "rank", DONTCARE, *METHODS[1:])
 SOURCES = ("live", "batch", "network", "given")
-"""How much of each n-best list, the confusion network and the turn's own `slu` has the value. 0 without clues."""
+"""The value's share of each n-best list, the confusion network and the turn's own `slu`, if words are read."""
 NAMES = (*COLUMNS, *_OF_TURN, *_OF_ROW, *_OF_VALUE, *SOURCES)
 
 _PLACES = {name: place for place, name in enumerate(NAMES)}
@@ -44,9 +44,9 @@ def columns(features: Array, *names: str) -> Array:
     return features[..., [_PLACES[name] for name in names]]
 
 
-def advance(domain: Domain, pools: Mapping[Key, Pool], evidence: Evidence) -> list[Move]:
+def advance(domain: Domain, pools: Mapping[Key, Pool], evidence: Evidence, reads_words: bool = False) -> list[Move]:
     """With the `NAMES` of each candidate. What the system says of a slot touches its row too."""
-    system, clues = evidence.system_acts, evidence.clues.rows if evidence.clues else {}
+    system, clues = evidence.system_acts, evidence.clues.rows if reads_words and evidence.clues else {}
     support = support_of(domain, system, evidence.hypotheses)
     asked = {name for _, name in pairs_of(system, "request")}
     explicit, implicit = pairs_of(system, "expl-conf"), pairs_of(system, "impl-conf")

@@ -4,6 +4,7 @@ The method and each request are ranked in the same way, as goals of one slot.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from types import ModuleType
 from typing import Annotated, Any, NamedTuple
 
@@ -56,7 +57,7 @@ class Histories(RowRule):
     """The part that has no weights: it keeps each candidate's history, and lists the goals that are worth ranking."""
 
     def __init__(self, domain: Domain) -> None:
-        super().__init__(domain, context.advance, len(history.NODES), _RULES - 1)
+        super().__init__(domain, partial(context.advance, reads_words=True), len(history.NODES), _RULES - 1)
 
     def _run(self, moves: Sequence[Move], state: State, features: Array, mask: Array) -> State:
         return history.summed_up(np, state, features, mask)

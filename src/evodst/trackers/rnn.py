@@ -33,7 +33,7 @@ _ROOTED = ("plus", "minus", "others_plus", *context.SOURCES)
 
 
 def _advance(domain: Domain, pools: Mapping[Key, Pool], evidence: Evidence) -> list[Move]:
-    moves, clues = context.advance(domain, pools, evidence), evidence.clues
+    moves, clues = context.advance(domain, pools, evidence, reads_words=True), evidence.clues
     of_turn = _bag(clues.turn if clues else {}, _OF_TURN)
     for key, pool, features in moves:
         row = clues.rows.get(key) if clues else None
