@@ -51,3 +51,15 @@ def test_faults_name_their_place(tmp_path, text, message):
 def test_a_repeated_slot_in_json(tmp_path):
     with pytest.raises(InputError, match=r"slots\.a: 'a' is repeated"):
         load(tmp_path, '{"slots": {"a": {"values": ["x"]}, "a": {"values": ["y"]}}}', "domain.json")
+
+
+def test_a_bound_may_have_an_exponent(tmp_path):
+    slot = load(tmp_path, '{"slots": {"a": {"type": "number", "min": 1e-05, "max": 2.5E+02}}}', "domain.json").slots[
+        "a"
+    ]
+    assert (slot.min, slot.max) == ("0.00001", "250")
+
+
+def test_half_a_character_is_refused(tmp_path):
+    with pytest.raises(InputError, match="half of a character"):
+        load(tmp_path, r'{"slots": {"a": {"values": ["\ud83d"]}}}', "domain.json")

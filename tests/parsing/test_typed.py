@@ -26,6 +26,7 @@ def cases(table):
     a couple = 2 | half a dozen = 6 | two dozen = 24 | just me = 1 | by myself = 1 | me and my wife = 2
     my husband and I = 2 | me, my wife and two kids = 4 | twenty nineteen = 2019 | minus four = -4 | it is -5 = -5
     1.5 million = 1500000 | two million three hundred thousand and six = 2300006 | eleven hundred bucks = 1100
+    -4 point 5 = -4.5 | -2 and a half = -2.5 | minus -4 = -4
     two and a half = 2.5 | one thousand, four hundred = 1400 | both of us = 2 | ٤٢ = 42 | 5k = 5000
     """),
 )

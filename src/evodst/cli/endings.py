@@ -1,6 +1,7 @@
 """How a command ends when the system stops it: in a line at most, and once every draft file has been removed."""
 
 import _thread
+import errno
 import io
 import os
 import signal
@@ -20,6 +21,8 @@ def clean_ending() -> Iterator[None]:
     stops: list[int] = []
 
     def stop(number: int, _: object) -> None:
+        if stops and sys.exception():  # A second Ctrl-C must not break into the clean-up after the first.
+            return
         stops.append(number)
         raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
 
@@ -40,7 +43,8 @@ def clean_ending() -> Iterator[None]:
         if isinstance(error, BrokenPipeError):  # The reader has all that it wants.
             _end(1)
         if isinstance(error, OSError):
-            _end(2, f"{error.filename or 'the output could not be written'}: {error.strerror or error}")
+            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            _end(2, f"the output could not be written: {error.strerror}" if is_full else error)
         if isinstance(error, EvodstError | MemoryError):
             _end(2, error if isinstance(error, EvodstError) else "out of memory")
         raise
@@ -55,7 +59,7 @@ def _interrupt_again(unraisable: Any) -> None:
 
 
 def _end(code: int, cause: object = None) -> NoReturn:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # A second Ctrl-C must not break into the clean-up.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Python's exit hooks would print it.
     if cause:
         with suppress(OSError):
             note(f"evodst: {cause}")

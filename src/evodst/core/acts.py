@@ -18,6 +18,7 @@ _ACT = re.compile(r"([\w.-]+)\s*(?:\((.*)\))?", re.DOTALL)
 _QUOTED = r"""=\s*(?:"[^"]*"|'[^']*')\s*(?=[,)]|$)"""
 _PIECES = re.compile(rf"(?:{_QUOTED}|[^,])+")
 _MARKS = re.compile(rf"{_QUOTED}|[()]|[\s,;|&]+")
+_LOST_AT_COMMA = re.compile(r",(?:[^,]*=|\s*(?:,|$))|^[\"']")
 _NAME = re.compile(r"[\w.-]+\s*(?:[(,;|&\n]|$)")
 
 
@@ -72,7 +73,7 @@ def _pair(part: str) -> Pair:
 
 def _quoted(value: str) -> str:
     """Only where `parse` would read the bare value as something else."""
-    if value == _unquoted(value.strip()) and not ("," in value and "=" in value):
+    if value == _unquoted(value.strip()) and not _LOST_AT_COMMA.search(value):
         return value
     return f"'{value}'" if '"' in value else f'"{value}"'
 

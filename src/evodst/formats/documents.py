@@ -170,7 +170,7 @@ def _from_yaml(text: str, path: Path, report: Report) -> Any:
             key = event.value if type(event) is yaml.ScalarEvent else key  # Even `null` is text as a key.
             if not isinstance(key, str):
                 report(fault(event, "a key must be plain text"))
-            elif key == "<<":
+            elif key == "<<" and not getattr(event, "style", None):
                 merged = value if isinstance(value, list) else [value]
             elif key in section:
                 report(fault(event, f"{key!r} is repeated"))

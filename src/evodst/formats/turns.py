@@ -60,8 +60,8 @@ def _turn(fields: Mapping[str, Any]) -> Turn:
     if not isinstance(interrupted := fields.get("interrupted"), bool | None):
         raise TurnError(f"interrupted: expected true or false, not {_kind(interrupted)}")
     return Turn(
-        user=(Hypothesis(user),) if isinstance(user, str) else _heard(user),
-        system=system or "",
+        user=_mended((Hypothesis(user),) if isinstance(user, str) else _heard(user)),
+        system=_whole(system or ""),
         system_acts=read_acts(fields.get("system_acts"), "system_acts"),
         slu=_scaled(_each(fields.get("slu"), "slu", _act_hypothesis)),
         batch=None if fields.get("batch") is None else read_batch(fields["batch"]),
@@ -72,6 +72,15 @@ def _turn(fields: Mapping[str, Any]) -> Turn:
         values=_by_slot(fields.get("values"), "values", _listed),
         active=None if fields.get("active") is None else _values(fields["active"], "active"),
     )
+
+
+def _whole(text: str) -> str:
+    """Half of a character, as JSON's escapes allow and as a cut emoji leaves, can't be matched or saved."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _mended(hypotheses: tuple[Hypothesis, ...]) -> tuple[Hypothesis, ...]:
+    return tuple([h if h.text.isascii() else Hypothesis(_whole(h.text), h.score, h.words) for h in hypotheses])
 
 
 def _heard(user: object) -> tuple[Hypothesis, ...]:
@@ -115,7 +124,7 @@ def value_text(value: object) -> str:
     """A value as the domain would spell it: 4 is "4", and True is "true"."""
     if isinstance(value, time):
         return value.isoformat("minutes")
-    return json.dumps(value) if isinstance(value, bool) else str(value)
+    return json.dumps(value) if isinstance(value, bool) else _whole(str(value))
 
 
 def read_batch(batch: Any) -> Batch:
@@ -125,7 +134,7 @@ def read_batch(batch: Any) -> Batch:
         scores = [float(hypothesis["score"]) for hypothesis in listed]
         if not all(map(math.isfinite, scores)):
             raise ValueError
-        hypotheses = from_log_scores([str(hypothesis["asr-hyp"]) for hypothesis in listed], scores)
+        hypotheses = from_log_scores([_whole(str(hypothesis["asr-hyp"])) for hypothesis in listed], scores)
         return Batch(hypotheses, tuple(_arcs(position["arcs"]) for position in batch.get("cnet", [])))
     except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
         raise TurnError("batch: expected 'asr-hyps' and 'cnet', as in a DSTC log") from None
@@ -185,13 +194,13 @@ def _word(entry: Any, place: str) -> tuple[str, float]:
     if not isinstance(entry, Mapping) or not isinstance(entry.get("word"), str):
         raise TurnError(f"{place}: expected 'word' and 'confidence', not {_kind(entry)}")
     confidence = entry.get("confidence")
-    return entry["word"], 1.0 if confidence is None else _probability(confidence, place)
+    return _whole(entry["word"]), 1.0 if confidence is None else _probability(confidence, place)
 
 
 def _act(entry: Any, place: str) -> Act:
     if isinstance(entry, str):
         try:
-            return Act.parse(entry)
+            return Act.parse(_whole(entry))
         except TurnError as error:
             raise TurnError(f"{place}: {error}") from None
     if isinstance(entry, Act):
@@ -199,13 +208,15 @@ def _act(entry: Any, place: str) -> Act:
     if not isinstance(entry, Mapping) or not isinstance(entry.get("act"), str):
         raise TurnError(f"{place}: expected an act such as 'request(area)' or an 'act' key, not {_kind(entry)}")
     slots = entry.get("slots")
-    return Act(entry["act"], _each(slots.items() if isinstance(slots, Mapping) else slots, f"{place}.slots", _pair))
+    return Act(
+        _whole(entry["act"]), _each(slots.items() if isinstance(slots, Mapping) else slots, f"{place}.slots", _pair)
+    )
 
 
 def _pair(entry: Any, place: str) -> Pair:
     if not isinstance(entry, list | tuple) or len(entry) != 2 or not isinstance(entry[0], str):
         raise TurnError(f"{place}: expected [slot, value], not {_kind(entry)}")
-    return entry[0], value_text(entry[1])
+    return _whole(entry[0]), value_text(entry[1])
 
 
 def _act_hypothesis(entry: Any, place: str) -> ActHypothesis:

@@ -1,12 +1,14 @@
 """One task done on each share of an input: here, on several cores or on a Dask cluster, always in order."""
 
 import math
+import signal
+import threading
 import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
@@ -87,7 +89,22 @@ def _on_cores(
 
     # After a fault the other shares are dropped on purpose.
     warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")
-    yield from Parallel(jobs, return_as="generator", batch_size=1)(map(delayed(task), chain(ahead, shares)))
+    with _ctrl_c_ignored():
+        results = Parallel(jobs, return_as="generator", batch_size=1)(map(delayed(task), chain(ahead, shares)))
+    yield from results
+
+
+@contextmanager
+def _ctrl_c_ignored() -> Iterator[None]:
+    """Processes started meanwhile go on ignoring it. A terminal sends it to all, and each would print its stack."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _on_cluster(

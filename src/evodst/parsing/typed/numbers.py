@@ -163,7 +163,7 @@ def match_number(tokens: Tokens, at: int) -> tuple[int, int, float, str] | None:
         if tokens[start - 1] == "half":
             value, start = Decimal(value) / 2, start - 1
     if negative:
-        value = -abs(value)
+        value = -value if value > 0 else value
     sure = (0.7 if start < at else 0.3) if word in ("couple", "pair") else _sureness(tokens, start, end)
     return start, end, sure, str(value) if isinstance(value, int) else f"{(value + 0).normalize():f}"
 
