@@ -218,6 +218,13 @@ def test_an_input_that_training_never_saw_changes_nothing(domain, model):
     assert tracker.start().update(**turn, system_acts=["offer(name=x)"]).slots == tracker.start().update(**turn).slots
 
 
+@pytest.mark.parametrize("kind", COMPARED)
+def test_a_component_without_labels_follows_the_focus_rule(domain, model, kind):
+    call = dialogue_of([{"user": [("thai food", 0.3), ("hmm", 0.7)]}, {"user": [("goodbye", 0.4), ("hmm", 0.6)]}])
+    ours, rule = (Tracker(domain, source).track(call)[-1].method for source in (model_from(model(kind)), "lexicon"))
+    assert ours == pytest.approx(rule)
+
+
 def test_calls_prepared_for_one_family_are_refused_for_another(domain, prepared):
     with pytest.raises(UsageError, match="prepared for"):
         fit_prepared(domain, prepared, Options(kind="evo"), quiet)

@@ -63,7 +63,7 @@ def fit_design(
     labelled = training.features[..., 0, :][training.counts.any(axis=-1)]
     taught = [part for part in COMPONENTS if column(labelled, part).any()]
     random = np.random.default_rng(seed)
-    noisy = {name: random.normal(design.start[name], s).astype(np.float32) for name, s in design.spread.items()}
+    noisy = {name: np.asarray(random.normal(design.start[name], s), np.float32) for name, s in design.spread.items()}
     weights = trained(
         structs.replace(design, start={**design.start, **noisy}), recipe, training, checking, seed, progress
     )

@@ -48,7 +48,7 @@ def fit_lambdamart(
     for part in COMPONENTS:
         queries = [query for query in training[part] if query.truth is not None]
         if len(queries) < _FEWEST_QUERIES:
-            progress(f"{part}: too little to learn from, so the rule's order stands")
+            progress(f"{part}: too little to learn from, so the focus rule")
             continue
         progress(f"{part}: ranking {len(queries):,} lists")
         lists = [query.shortlist for query in queries]

@@ -108,7 +108,7 @@ def linear(xp: Namespace, features: Array, weights: Array, inputs: Sequence[Arra
 def by_component(settings: Mapping[str, Any], text: Callable[[int], str]) -> dict[str, str]:
     """For `describe`. `text` takes a component's place."""
     taught = read_settings(settings, Taught).taught
-    untaught = "the focus rule, as training had nothing to learn from"
+    untaught = "the focus rule, as training had too little to learn from"
     return {part: text(place) if part in taught else untaught for place, part in enumerate(COMPONENTS)}
 
 

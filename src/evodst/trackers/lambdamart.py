@@ -18,6 +18,7 @@ from evodst.core.evidence import METHOD, Component, Key
 from evodst.numeric.arrays import Array, Params
 from evodst.trackers import context, history
 from evodst.trackers.cmbp import read_settings
+from evodst.trackers.design import by_component
 from evodst.trackers.valuewise import COMPONENTS, Move, Row, RowRule, Rows, State
 
 FEATURES_VERSION = context.FEATURES_VERSION | history.FEATURES_VERSION | {"ranking features": 1}
@@ -103,22 +104,26 @@ class LambdaMart(Histories):
             raise ModelError(f"the tracker's forest is damaged: {error}") from None
 
     def _belief(self, memory: Rows, requests: Mapping[str, Row]) -> Belief:
-        goals = self._ranked("goal", memory.slots)
-        methods = self._alone(METHOD, memory.method)
-        return Belief(
+        by_rule = super()._belief(memory, requests)  # It stands for each component that has no forest.
+        slots, requested, method, joint = by_rule.slots, by_rule.requested, by_rule.method, None
+        if "goal" in self._forests:
+            goals = self._ranked("goal", memory.slots)
+            joint = tuple(goal for goal in goals if goal.slots)
             # With the candidates at 0 too, so that `exclude` and `values` reach one that may yet return to the list.
-            {slot: dict.fromkeys(row.pool.values, 0.0) | _marginal(goals, slot) for slot, row in memory.slots.items()},
-            {name: self._alone(("requested", name), row).get(name, 0.0) for name, row in requests.items()},
-            {"none": max(0.0, 1 - sum(methods.values()))} | methods,
-            tuple(goal for goal in goals if goal.slots),
-        )
+            slots = {s: dict.fromkeys(row.pool.values, 0.0) | _marginal(goals, s) for s, row in memory.slots.items()}
+        if "requested" in self._forests:
+            requested = {name: self._alone(("requested", name), row).get(name, 0.0) for name, row in requests.items()}
+        if "method" in self._forests:
+            method = self._alone(METHOD, memory.method)
+            method = {"none": max(0.0, 1 - sum(method.values()))} | method
+        return Belief(slots, requested, method, joint)
 
     def _alone(self, key: Key, row: Row) -> Distribution:
         return _marginal(self._ranked(key[0], {key[1]: row}), key[1])
 
     def _ranked(self, component: Component, rows: Mapping[str, Row]) -> list[JointGoal]:
         goals, scores, features = self.shortlist(rows)
-        if component in self._forests and len(goals) > 1:
+        if len(goals) > 1:
             scores = self._sharpness[component] * (scores + self._forests[component].predict(features, num_threads=1))
         return sorted(map(JointGoal, goals, softmax(scores).tolist()), key=lambda goal: -goal.score)
 
@@ -139,8 +144,9 @@ def _text(tensors: Params, part: Component) -> str:
 
 def describe(settings: Mapping[str, Any], tensors: Params) -> dict[str, str]:
     forests = read_settings(settings, Forests).sharpness
-    return {
-        part: f"the {_LIST_LENGTH} likeliest under the focus rule, "
-        + (f"reranked by {_text(tensors, part).count('Tree=')} trees" if part in forests else "with no forest")
-        for part in COMPONENTS
-    }
+    return by_component(
+        {"taught": list(forests)},
+        lambda part: (
+            f"the {_LIST_LENGTH} likeliest, reranked by {_text(tensors, COMPONENTS[part]).count('Tree=')} trees"
+        ),
+    )
