@@ -93,7 +93,7 @@ def slots_figure(analysis: Analysis, each_slot: bool = False) -> Figure:
         if name != analysis.baseline
     }
     parts = list(next(iter(trackers.values())))
-    figure = _figure(len(parts), height=6.5)
+    figure = _figure(len(parts) * max(1, len(trackers) // 6), height=6.5)
     upper, lower = figure.subplots(2, sharex=True)
     width = 0.8 / len(trackers)
     for axes in (upper, lower):  # The usual ten colours, and then their paler twins.

@@ -23,7 +23,7 @@ def reproduce(
     parts: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PART]...",
+            metavar="PART",
             help="yu, henderson, yu-table1 to 6, yu-figure5 to 7, henderson-table1 and 2, henderson-figure1 to 4 or "
             "henderson-appendix. Default: all.",
             show_default=False,

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from time import thread_time
 from typing import NamedTuple
 
-from joblib import Parallel, delayed
+from joblib import delayed
 from msgspec import Struct
 
 from evodst.core.belief import Belief
@@ -15,7 +15,7 @@ from evodst.core.dialogue import Dialogue, InputKind
 from evodst.core.domain import Domain
 from evodst.core.errors import TurnError, UsageError
 from evodst.experiments.estimates import outcome_of
-from evodst.experiments.lab import silent
+from evodst.experiments.lab import processes, silent
 from evodst.formats.modelfile import write_model
 from evodst.learning.calls import Progress
 from evodst.learning.examples import within
@@ -82,7 +82,7 @@ def cross_validate(
     held = folds_of(calls, folds, seed)
     tests = [[calls[place] for place in places] for places in held]
     trainings = ([call for other in tests if other is not test for call in other] for test in tests)
-    results: list[dict[str, _Trial]] = Parallel(min(jobs, folds))(
+    results: list[dict[str, _Trial]] = processes(min(jobs, folds))(
         delayed(_fold)(domain, training, test, kinds, input_kind, seed, f"fold {number} of {folds}", progress)
         for number, (training, test) in enumerate(zip(trainings, tests, strict=True), 1)
     )

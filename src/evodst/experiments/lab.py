@@ -1,12 +1,14 @@
 """What every experiment works with: the settings, the calls, and the folders that hold results."""
 
 import hashlib
+import warnings
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+from joblib import Parallel
 from msgspec import Struct, structs
 
 from evodst.core.dialogue import Dialogue, InputKind
@@ -33,7 +35,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     """Of each set."""
     matched_calls: int = 560
     """The most DSTC2 calls that the trackers of Figures 6 and 7 learn from."""
-    fractions: tuple[float, ...] = (0.01, 0.05, 0.2, 0.5, 1.0)
+    fractions: tuple[float, ...] = (0.01, 0.05, 0.25, 1.0)
     """Of the in-domain calls, for the learning curve."""
     studied: tuple[str, ...] = ("maxent", "cmbp", "rpn", "evo")
     """The kinds that Figures 5 to 7 train."""
@@ -43,9 +45,9 @@ class Plan(Struct, frozen=True, kw_only=True):
 
 
 QUICK = Plan(
-    most_calls=60,
+    most_calls=40,
     matched_calls=18,
-    fractions=(0.1, 0.3),
+    fractions=(0.15, 0.45),
     studied=("maxent", "rpn"),
     studied_parsers=("original", "combined 50"),
     resamples=200,
@@ -124,6 +126,12 @@ class Lab:
     def labelled(self, role: Role, kind: InputKind = "asr+slu") -> list[Dialogue]:
         """Calls to learn from, as `train` reads them."""
         return within(self.domain(challenge_of(role)), self.calls(role, kind))[0]
+
+
+def processes(jobs: int) -> Parallel:
+    # joblib replaces a worker that has grown, between two tasks. Nothing is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
+    return Parallel(jobs, batch_size=1)
 
 
 def silent(line: str) -> None:

@@ -13,6 +13,7 @@ from evodst.experiments.parsers import RULE_KIND, Growth, Way
 from evodst.experiments.steps import Step
 from evodst.formats.modelfile import ModelFile
 from evodst.learning.extend import Source
+from evodst.learning.fit_parser import ParserPlan, fit_parser
 from evodst.learning.train import Options, Prepared, parser_family, prepare
 from evodst.scoring.corpus_stats import corpus_stats
 
@@ -68,8 +69,8 @@ def error_rate_parser(percent: int) -> Step[ModelFile]:
 def in_domain_parser() -> Step[ModelFile]:
     def make(lab: Lab) -> ModelFile:
         calls = [*lab.labelled("dstc3 seed", "asr"), *lab.labelled("in-domain training", "asr")]
-        domain, options = lab.domain("dstc3"), Options(kind=RULE_KIND, seed=lab.plan.seed)
-        return parsers.as_model(prepare(domain, calls, [], options, silent).parser, domain)
+        domain, plan = lab.domain("dstc3"), ParserPlan(kind=RULE_KIND, seed=lab.plan.seed, folds=0)
+        return parsers.as_model(fit_parser(domain, calls, plan, silent)[0], domain)
 
     return Step("fit the in-domain parser", "dstc3", ModelFile, make)
 

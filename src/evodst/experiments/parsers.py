@@ -34,7 +34,7 @@ TABLE_2: dict[str, tuple[Way | None, bool]] = {
     "seed and DSTC2": ("seed and DSTC2", False),
     "simulated": ("simulated", False),
     "rescored": ("simulated", True),
-    "in-domain": (None, True),
+    "in-domain": (None, False),
 }
 """For each row: how its parser is grown (None: it is fitted to the new domain's calls), and whether it rescores."""
 

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 from typing import Any, Generic, TypeVar
 
 import jax
 import msgspec
-from joblib import Parallel, delayed
+from joblib import delayed
 from msgspec import Struct
 
 from evodst.core.errors import InputError
 from evodst.experiments.corpora import Challenge
-from evodst.experiments.lab import Lab, Setup
+from evodst.experiments.lab import Lab, Setup, processes
 from evodst.formats.files import read_json, replacing
 from evodst.formats.modelfile import ModelFile, read_model, write_model
 from evodst.learning.calls import Progress
@@ -41,7 +41,7 @@ class Step(Generic[T]):
         return read_json(self._file(setup, "json"), decoder)
 
     def seconds(self, setup: Setup) -> float:
-        """How long it took, in whichever run made it."""
+        """The processor time that it took, in whichever run made it."""
         return read_json(self._file(setup, "seconds"), msgspec.json.Decoder(float))
 
     def is_done(self, setup: Setup) -> bool:
@@ -53,13 +53,13 @@ class Step(Generic[T]):
         return True
 
     def run(self, lab: Lab) -> None:
-        began, setup = perf_counter(), lab.setup
+        began, setup = process_time(), lab.setup
         result = self.make(lab)
         if isinstance(result, ModelFile):
             write_model(self._file(setup, "safetensors"), result)
         else:
             _write_json(self._file(setup, "json"), result)
-        _write_json(self._file(setup, "seconds"), perf_counter() - began)
+        _write_json(self._file(setup, "seconds"), process_time() - began)
 
     def _file(self, setup: Setup, suffix: str) -> Path:
         return setup.folders[self.challenge] / f"{self.name.replace(',', '').replace(' ', '-')}.{suffix}"
@@ -70,7 +70,7 @@ class Effort(Struct, frozen=True):
     reused: int
     """How many of them an earlier run had made."""
     seconds: float
-    """Of all the steps, added up."""
+    """The processor time of all the steps."""
 
 
 def run_steps(wanted: Iterable[Step[Any]], setup: Setup, jobs: int, progress: Progress) -> Effort:
@@ -81,7 +81,7 @@ def run_steps(wanted: Iterable[Step[Any]], setup: Setup, jobs: int, progress: Pr
     if len(order) < len(steps):
         progress(f"Reusing {len(steps) - len(order)} of {len(steps)} steps from an earlier run")
     labels = {name: f"[{place}/{len(order)}] {name}" for place, name in enumerate(order, 1)}
-    with Parallel(jobs, batch_size=1) as parallel:
+    with processes(jobs) as parallel:
         for teams in rounds:
             parallel(delayed(_run_team)(team, setup, labels, progress) for team in teams)
     return Effort(len(steps), len(steps) - len(order), sum(step.seconds(setup) for step in steps))
@@ -93,7 +93,7 @@ def _with_needs(wanted: Iterable[Step[Any]]) -> list[Step[Any]]:
 
 
 def _rounds(steps: list[Step[Any]]) -> Iterator[list[list[Step[Any]]]]:
-    """The teams that can work side by side, round after round. The largest start first."""
+    """The teams that can work side by side, round after round."""
     teams: dict[str, list[Step[Any]]] = {}
     for step in steps:
         teams.setdefault(step.team or step.name, []).append(step)
@@ -101,7 +101,12 @@ def _rounds(steps: list[Step[Any]]) -> Iterator[list[list[Step[Any]]]]:
         team_of = {step.name: name for name, team in teams.items() for step in team}
         waiting = {n for n, team in teams.items() for s in team for need in s.needs if team_of.get(need.name, n) != n}
         assert len(waiting) < len(teams), "teams need each other's results"
-        yield sorted((teams.pop(name) for name in list(teams) if name not in waiting), key=len, reverse=True)
+        yield sorted((teams.pop(name) for name in list(teams) if name not in waiting), key=_weight, reverse=True)
+
+
+def _weight(team: list[Step[Any]]) -> tuple[bool, int]:
+    """The longest must start first, or one core ends the round alone. Those are the fits to DSTC2."""
+    return any(step.holds is ModelFile and step.challenge == "dstc2" for step in team), len(team)
 
 
 def _run_team(team: list[Step[Any]], setup: Setup, labels: dict[str, str], progress: Progress) -> None:

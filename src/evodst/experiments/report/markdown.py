@@ -68,7 +68,7 @@ def _opening(setup: Setup, run: Run) -> Iterator[str]:
     facts = {
         "Command": f"`{run.command}`",
         "Hardware": run.hardware,
-        "Time": f"{time}. One after another, the steps take {_duration(effort.seconds)}",
+        "Time": f"{time}. All the steps cost {_duration(effort.seconds)} of processor time",
         "Calls": ", ".join(f"{len(calls[role]):,} {words}" for role, words in _CALLS.items() if role in calls),
     }
     yield "\n".join(f"- **{name}**: {fact}" for name, fact in facts.items())

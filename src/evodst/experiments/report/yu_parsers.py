@@ -47,8 +47,7 @@ def _table_2(lab: Lab, found: dict[str, Rates]) -> Section:
     ]
     text = (
         f"Each parser reads the n-best lists of {found['in-domain'].calls:,} DSTC3 calls. The in-domain one learned "
-        f"from the seed calls and {len(lab.setup.corpora.calls['in-domain training']):,} others, and has its "
-        "rescorer."
+        f"from the seed calls and {len(lab.setup.corpora.calls['in-domain training']):,} others."
     )
     if (closed := parsers.gap_closed({name: f.value for name, f in fscores.items()}, "simulated")) is not None:
         theirs = parsers.gap_closed({name: row[3] for name, row in published.GROWN_PARSERS.items()}, "simulated")
