@@ -62,13 +62,13 @@ def train(
     with options.needing("train", "training"):
         from evodst.learning import train as learning
 
-    corpora = [open_corpus(path) for path in dialogues]
+    corpora = [open_corpus(path, domain=domain) for path in dialogues]
     domain = domain or corpora[0].domain_file()
     options.check_output(output, domain, *dialogues, *filter(None, (dev, constraints)))
     ontology = options.find_domain(domain, corpora[0])
     reading = options.choose_input(input_kind, "asr", corpora[0])
     calls = [call for corpus in corpora for call in labelled_calls(ontology, corpus, reading)]
-    dev_calls = labelled_calls(ontology, open_corpus(dev), reading) if dev else []
+    dev_calls = labelled_calls(ontology, open_corpus(dev, domain=domain), reading) if dev else []
     chosen = learning.Options(
         kind=kind.value,
         input=reading,

@@ -1,13 +1,14 @@
 """The recipe for the embedded `default` model. See the model card in docs/evo.md."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 from pathlib import Path
 from random import Random
 
 import msgspec
 from joblib import Parallel, delayed
 
-from evodst.core.dialogue import Dialogue
+from evodst.core.dialogue import Dialogue, InputKind
 from evodst.core.domain import Domain
 from evodst.core.errors import InputError
 from evodst.formats import domains
@@ -65,23 +66,31 @@ def training_calls(
     ontology = domains.Domain.load(config / "ontology_dstc2.json")
     value_words = {word for slot in ontology.slots.values() for value in slot.values for word in split(value).words}
     confusions = learn_confusions(open_corpus(lists[0]).dialogues("asr"), value_words - {"the", "and", "of"})
-    jobs = [delayed(_encoded)(path, confusions, seed, left_out, part) for path in lists for part in range(2)]
-    jobs += [delayed(_encoded)(path, confusions, seed, (), 0) for path in services]
+    jobs = [delayed(_real)(path, confusions, seed, left_out) for path in lists]
+    jobs += [delayed(_typed)(path, confusions, seed) for path in services]
     jobs += [delayed(_practised)(path, confusions, seed) for path in sorted(_PRACTICE.glob("*.yaml"))]
     calls = [call for part in Parallel(n_jobs=-1, batch_size=1)(jobs) for call in part]
     return calls, confusions, [*(path.stem for path in lists), f"{len(services)} SGD train services", "generated calls"]
 
 
-def _encoded(path: Path, confusions: Confusions, seed: int, left_out: Collection[str], part: int) -> list[EncodedCall]:
-    corpus, random = open_corpus(path), Random(f"{seed} {path.parent.name} {path.stem} {part}")
+def _read(path: Path, kind: InputKind, left_out: Collection[str] = ()) -> tuple[Domain, list[Dialogue]]:
+    corpus = open_corpus(path)
     domain: Domain = domains.Domain.load(corpus.domain_file())
-    domain, dialogues = variants.without_slots(domain, list(corpus.dialogues("asr")), left_out)
-    dialogues, _ = within(domain, dialogues)
-    if path.suffix == ".flist":
-        varied = [v for dialogue in dialogues[part::2] for v in _spoken(dialogue, domain, confusions, random)]
-        calls = encode_calls(ClueParser(domain, {}, {}), varied)
-        as_heard = set(map(id, dialogues))  # These are the only real n-best lists, so they count twice.
-        return calls + [call for call, dialogue in zip(calls, varied, strict=True) if id(dialogue) in as_heard]
+    domain, dialogues = variants.without_slots(domain, list(corpus.dialogues(kind)), left_out)
+    return domain, within(domain, dialogues)[0]
+
+
+def _real(path: Path, confusions: Confusions, seed: int, left_out: Collection[str]) -> list[EncodedCall]:
+    (domain, dialogues), random = _read(path, "batch", left_out), Random(f"{seed} {path.stem}")
+    live, offline = zip(*map(variants.by_each_recogniser, dialogues), strict=True)
+    parser = ClueParser(domain, {}, {})
+    heard = encode_calls(parser, live)  # Real n-best lists are scarce, so these count twice.
+    varied = (variant for dialogue in live for variant in _spoken(dialogue, domain, confusions, random))
+    return heard + heard + encode_calls(parser, chain(offline, varied))
+
+
+def _typed(path: Path, confusions: Confusions, seed: int) -> list[EncodedCall]:
+    (domain, dialogues), random = _read(path, "asr"), Random(f"{seed} {path.parent.name}")
     chosen, calls = random.sample(dialogues, min(len(dialogues), _MOST_OF_A_SERVICE)), []
     for share in range(_DOMAIN_VERSIONS):  # Each share of the calls meets another version of the domain file.
         some = chosen[share::_DOMAIN_VERSIONS]
@@ -103,14 +112,15 @@ def _generated(domain: Domain, count: int, confusions: Confusions, random: Rando
 
 
 def _spoken(dialogue: Dialogue, domain: Domain, confusions: Confusions, random: Random) -> Iterator[Dialogue]:
-    """A real call as it was heard, and as other recognisers might have given it."""
-    yield dialogue
+    """A real call as other recognisers might have given it."""
     top = variants.top_only(dialogue)
     yield variants.without_acts(top) if random.random() < 0.15 else top
     if (draw := random.random()) < 0.3:
         yield variants.top_only(dialogue, scored=random.random() < 0.7, by_word=random.random() < 0.6)
     elif draw < 0.4:
         yield variants.unscored(dialogue, random.randint(2, 6))
+    if random.random() < 0.5:
+        yield variants.transcribed(dialogue)
     if (draw := random.random()) < 0.6:
         clean = variants.swapped(variants.transcribed(dialogue), domain, random)
         yield (

@@ -44,6 +44,14 @@ def unscored(dialogue: Dialogue, length: int) -> Dialogue:
     return _each_list(dialogue, lambda listed: tuple(Hypothesis(h.text) for h in listed[:length]))
 
 
+def by_each_recogniser(dialogue: Dialogue) -> tuple[Dialogue, Dialogue]:
+    """A DSTC call that was read whole, as its live recogniser heard it and as its offline one did."""
+    live = _each_turn(dialogue, lambda turn: structs.replace(turn, slu=(), batch=None))
+    lists = [turn.batch.hypotheses if turn.batch else turn.user for turn in dialogue.turns]
+    turns = (structs.replace(turn, user=listed) for turn, listed in zip(live.turns, lists, strict=True))
+    return live, structs.replace(live, turns=tuple(turns))
+
+
 def transcribed(dialogue: Dialogue) -> Dialogue:
     """As from a recogniser that is always right, and sure of it."""
     turns = (

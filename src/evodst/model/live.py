@@ -36,7 +36,7 @@ class Tracker:
         self.model = _loaded(model)
         self._parsing = self.model if parser is None else _loaded(parser)
         if parser is not None and self.model.needs_own_parser:
-            raise ModelError("an evo model reads its own parser's features; give another parser only to a rule")
+            raise ModelError("this model reads its own parser's features; give another parser only to a rule")
         _check_language(domain, self._parsing)
         self.input_kind = self._parsing.input_kind
         self._engine = Engine(domain, self.model, self._parsing)

@@ -18,6 +18,7 @@ from evodst.numeric.arrays import Params
 from evodst.numeric.hashing import NAMED, worded
 from evodst.parsing.clue_table import FAINT, ClueTable
 from evodst.parsing.combine import averaged
+from evodst.parsing.index import likeness_of
 from evodst.parsing.lexicon import Hearing, LexiconParser
 from evodst.parsing.mentions import Mention, closeness, gather
 from evodst.parsing.phrase_mining import with_synonyms
@@ -74,7 +75,7 @@ class ClueParser:
             self._batch(table, turn.batch)
         for name, support in sources.items():
             table.add_support(name, support)
-        self._system(table, context, hearing, "system" if turn.system_acts else "guessed")
+        self._system(table, context, hearing, turn)
         self._topics(table, hearing)
         if self.has_joint:
             for method in ("byconstraints", "byalternatives"):  # A garbled turn may show either.
@@ -88,11 +89,10 @@ class ClueParser:
 
     def _describe(self, slot: Slot) -> Features:
         meanings = self.lexicon.sentences.meanings
-        size = len(slot.values)
         facts = {
             f"slot is {slot.type}": 1.0,
-            "slot size": math.log1p(min(size, 500)) / 4,
-            "slot is small": size < 8 and slot.type == "list",
+            "slot size": math.log1p(min(len(slot.values), 500)) / 4,
+            "slot is small": len(slot.values) < 8 and slot.type == "list",
             "slot counts heads": slot.name in meanings.head_counts,
             "slot holds actions": slot.name in meanings.actions,
             "slot is byname": slot.name == NAME_SLOT,
@@ -124,8 +124,12 @@ class ClueParser:
             features[NAMED["said before"]] = 1.0
         if any(other is span and name != slot for (name, _), other in hearing.readings[mention.rank].chosen.items()):
             features[NAMED["placed in a rival"]] = 1.0
+        if likeness.score < 1 and "<name>" in sentence.masked[span.start : span.end]:
+            features[NAMED["is a slot's name"]] = 1.0
         if span.is_ordinary:
             features[NAMED["ordinary"]] = 1.0
+        if len(hearing.readings) > 1:
+            features.update(_against_the_list(mention, hearing))
         if confidences := turn.user[mention.rank].words:
             doubts = [1 - sure for word, sure in confidences if not set(split(word).words).isdisjoint(words)]
             features[NAMED["word doubt"]] = 2 * max(doubts, default=0.0)
@@ -168,10 +172,13 @@ class ClueParser:
             features = table.value(("goal", slot), value, mass**0.5 * (0.8 if kind in ("exact", "network") else 0.1))
             features[NAMED[f"batch {kind}"]], features[NAMED[f"root batch {kind}"]] = mass, mass**0.2
 
-    def _system(self, table: ClueTable, context: Context, hearing: Hearing, source: str) -> None:
-        slots, situation = self.domain.slots, hearing.situation
+    def _system(self, table: ClueTable, context: Context, hearing: Hearing, turn: Turn) -> None:
+        slots, situation, source = self.domain.slots, hearing.situation, "system" if turn.system_acts else "guessed"
         # A yes answers the last question, and not an offer that came before it.
         on_offer = () if pairs_of(situation.acts, "request") else situation.offered
+        # Where the words are beyond doubt, the system can't have heard a value that we missed.
+        is_certain = all(hypothesis.score == 1 for hypothesis in turn.user)
+        is_silent = not any(reading.sentence.said.words for reading in hearing.readings)
         for act in situation.acts:
             for slot, value in act.slots if on_offer or act.act != "offer" else ():
                 name = value if slot == "slot" else slot
@@ -181,9 +188,12 @@ class ClueParser:
                         # What a system's own acts report is evidence of what it heard. A passing mention is not.
                         is_put = act.act in ("expl-conf", "impl-conf", "select", "offer")
                         strength = 0.3 if is_put else 0.05 if source == "system" else 0.0
-                        table.value(("goal", name), value, strength)[
-                            worded(f"{source} {act.act} value", is_word=False)
-                        ] = 1.0
+                        if is_certain and (is_silent or not is_put):
+                            strength = 0.0
+                        features = table.value(("goal", name), value, strength)
+                        features[worded(f"{source} {act.act} value", is_word=False)] = 1.0
+                        if is_certain and value not in situation.held.get(name, ()):
+                            features[NAMED["never said"]] = 1.0
         for place, (slot, value) in enumerate(on_offer):
             features = table.value(("goal", slot), value, 0.2)
             features[NAMED[f"on offer for {min(context.offer_age, 2)}"]] = 1.0
@@ -255,6 +265,8 @@ class ClueParser:
     def _turn(self, turn: Turn, hearing: Hearing, now: datetime | None) -> Features:
         weights = hearing.weights
         features = self.wording.overall(hearing)
+        if len(weights) > 1 and hearing.situation.asked:
+            features.update(self.wording.down_the_list(hearing))
         if turn.system and not turn.system_acts:
             features.update(self.wording.of_prompt(self.lexicon.sentences.read(turn.system, now, True)))
         for act in hearing.situation.acts:
@@ -273,6 +285,21 @@ class ClueParser:
             if weight:
                 features[NAMED[name]] = float(weight)
         return features
+
+
+def _against_the_list(mention: Mention, hearing: Hearing) -> Features:
+    """How a mention's hypothesis stands to the best one. A value that is tacked on is seldom meant. One that sounds
+    like the words in its place often is."""
+    own, best = hearing.readings[mention.rank].sentence, hearing.readings[0].sentence
+    odds = hearing.weights[mention.rank] / (hearing.weights[0] or 1.0)
+    facts = {"odds to the best": min(1.0, odds) ** 0.3, "depth in the list": math.log1p(mention.rank) / 2}
+    if mention.first_rank:
+        others = [place for place, word in enumerate(best.said.words) if word not in own.said.words]
+        kind = "nothing" if not others else "a value" if not best.in_values.isdisjoint(others) else "words"
+        displaced = "".join(best.said.words[place] for place in others)
+        facts[f"in place of {kind}"] = 1.0
+        facts[f"sounds like {kind}"] = likeness_of(own.quote(mention.span), displaced)
+    return {NAMED[name]: weight for name, weight in facts.items()}
 
 
 def _missed(prior: Support, hearing: Hearing) -> RowClues:

@@ -59,6 +59,12 @@ def sound_of(letters: str) -> str:
     return _DOUBLED.sub(r"\1", metaphone(letters))
 
 
+def likeness_of(first: str, second: str) -> float:
+    """From 0 to 1, by spelling and by sound."""
+    scorer = Indel.normalized_similarity
+    return (scorer(first, second) + scorer(sound_of(first), sound_of(second))) / 2
+
+
 class ValueIndex:
     def __init__(self, phrases: Iterable[tuple[str, Pair]]) -> None:
         self._pairs: dict[str, tuple[Pair, ...]] = {}

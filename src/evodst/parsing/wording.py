@@ -4,12 +4,13 @@ from functools import lru_cache
 
 from evodst.core.evidence import Features
 from evodst.numeric.hashing import NAMED, ngrams, worded
-from evodst.parsing.english import WORD_CLASSES
+from evodst.parsing.english import COMMON_WORDS, WORD_CLASSES
 from evodst.parsing.lexicon import Hearing
 from evodst.parsing.sentence import Sentence
 
 _WORTH_READING = 0.03
 _MAX_WORDS = 60
+_LISTED = {word: worded(f"listed {word}") for word in COMMON_WORDS}
 
 
 class Wording:
@@ -27,6 +28,14 @@ class Wording:
                 for key in grams:
                     features[key] = features.get(key, 0.0) + share
         return features
+
+    def down_the_list(self, hearing: Hearing) -> Features:
+        """The commonest words of all hypotheses. A short answer such as "any" is often lost from the best ones."""
+        masses: dict[str, float] = {}
+        for reading, p in zip(hearing.readings, hearing.weights, strict=True):
+            for word in dict.fromkeys(filter(COMMON_WORDS.__contains__, reading.sentence.masked)):
+                masses[word] = masses.get(word, 0.0) + p
+        return {_LISTED[word]: 0.5 * mass**0.3 for word, mass in masses.items()}
 
     def of_prompt(self, sentence: Sentence) -> Features:
         """How a prompt without acts begins and ends."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from evodst.core.cells import inert
 from evodst.scoring.metrics import statistics
 from evodst.scoring.tally import Scheme, Tally
 
@@ -46,6 +47,5 @@ def official_csv(tally: Tally, dataset: str, wall_time: float | None) -> str:
 
 def _cell(text: str) -> str:
     """A user's name for something, as one cell that no spreadsheet runs as a formula."""
-    if text.lstrip().startswith(("=", "+", "-", "@")):
-        text = f"'{text}"
-    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in ',";\t\r\n') else text
+    text = inert(text)
+    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in ',";') else text
