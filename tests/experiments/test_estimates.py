@@ -25,3 +25,9 @@ def test_pairing_finds_a_gain_that_is_far_smaller_than_the_spread():
     base = mean_of(values)["mean"]
     assert mean_of([value + 0.01 for value in values])["mean"].p_value(base) < 0.001
     assert mean_of(chance.sample(values, len(values)))["mean"].p_value(base) > 0.9
+
+
+def test_a_share_is_never_given_an_interval_above_one():
+    calls = [(50, 50)] * 5 + [(1, 2)]  # Right, of how many. The short call counts for little in the whole.
+    found = estimates(calls, lambda some: {"share": sum(r for r, _ in some) / sum(n for _, n in some)}, 1000, 0)
+    assert found["share"].value < found["share"].interval[1] == 1

@@ -69,6 +69,7 @@ def estimates(
     for name, value in measure(calls).items():
         if value is not None:
             parts = np.array([value if group[name] is None else group[name] for group in groups], float)
-            low, high = np.percentile(parts[draws].mean(axis=1) - parts.mean() + value, [2.5, 97.5])
-            found[name] = Estimate(value, (max(0.0, float(low)), float(high)), [round(p * _UNITS) for p in parts])
+            means = np.clip(parts[draws].mean(axis=1) - parts.mean() + value, parts.min(), parts.max())
+            low, high = np.percentile(means, [2.5, 97.5])
+            found[name] = Estimate(value, (float(low), float(high)), [round(p * _UNITS) for p in parts])
     return found
