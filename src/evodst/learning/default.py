@@ -1,11 +1,12 @@
 """The recipe for the embedded `default` model. See the model card in docs/evo.md."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from random import Random
 
 import msgspec
+import numpy as np
 from joblib import Parallel, delayed
 
 from evodst.core.dialogue import Dialogue, InputKind
@@ -19,10 +20,10 @@ from evodst.learning.calls import Fitted, Progress, assembled
 from evodst.learning.examples import within
 from evodst.learning.fit_evo import Recipe, fit_evo
 from evodst.learning.generate import generate_calls
-from evodst.learning.lanes import EncodedCall, encode_calls
+from evodst.learning.lanes import EncodedCall, encode_calls, feature_counts
 from evodst.learning.mishearing import Confusions, learn_confusions
 from evodst.learning.optimise import Schedule
-from evodst.parsing.clues import ClueParser
+from evodst.parsing.clues import SLOT_SIZES, ClueParser
 from evodst.parsing.text import split
 
 RECIPE = Recipe(schedule=Schedule(epochs=5, rate=0.005, weight_decay=0.1), min_calls=10, members=3, width=56)
@@ -31,6 +32,7 @@ _GENERATED = 120  # Calls for each service.
 _PRACTICE = Path(__file__).with_name("practice")  # Domains with the kinds of slot that SGD lacks.
 _PRACTICE_CALLS = 700
 _DOMAIN_VERSIONS = 6
+_USED_IN_DOMAIN = 2  # Calls.
 _MOST_OF_A_SERVICE = 260  # Calls. Variety of domains matters more than the size of any one.
 
 
@@ -38,11 +40,13 @@ def build_default(
     corpora: Path, seed: int, progress: Progress, with_dev: bool = True, left_out: Collection[str] = ()
 ) -> ModelFile:
     """`corpora` holds `dstc2/` and `sgd-services/train/`. `left_out` names DSTC2 slots to train without."""
-    calls, confusions, sources = training_calls(corpora, seed, with_dev, left_out)
+    by_domain, confusions, sources = training_calls(corpora, seed, with_dev, left_out)
+    calls = list(chain.from_iterable(by_domain))
     progress(f"{len(calls)} calls")
+    tracker = fit_evo(calls, [], RECIPE, seed, progress, barred=_domain_marks(by_domain))
     parts = {
         "parser": Fitted({}, {}),
-        "tracker": Fitted({"sharpness": _SHARPNESS}, fit_evo(calls, [], RECIPE, seed, progress).tensors),
+        "tracker": Fitted({"sharpness": _SHARPNESS}, tracker.tensors),
         "errors": Fitted(msgspec.to_builtins(confusions), {}),
     }
     training = {
@@ -55,9 +59,18 @@ def build_default(
     return assembled("evo", "asr", parts, training)
 
 
+def _domain_marks(by_domain: Sequence[Sequence[EncodedCall]]) -> list[int]:
+    """Features by which a network could tell which domain or slot it is in, and so learn habits that don't carry
+    over: the wordings that a single domain has, and the length of a slot's list."""
+    common = [keys[counts >= _USED_IN_DOMAIN] for keys, counts in map(feature_counts, by_domain)]
+    keys, domain_counts = np.unique(np.concatenate(common), return_counts=True)
+    return [*keys[(keys % 2 == 1) & (domain_counts == 1)].tolist(), *SLOT_SIZES]
+
+
 def training_calls(
     corpora: Path, seed: int, with_dev: bool, left_out: Collection[str]
-) -> tuple[list[EncodedCall], Confusions, list[str]]:
+) -> tuple[list[list[EncodedCall]], Confusions, list[str]]:
+    """The calls of each domain, the simulator's confusions, and the names of the sources."""
     config = corpora / "dstc2" / "scripts" / "config"
     lists = [config / f"dstc2_{name}.flist" for name in (("train", "dev") if with_dev else ("train",))]
     services = sorted(corpora.glob("sgd-services/train/*/dialogues.jsonl"))
@@ -69,8 +82,9 @@ def training_calls(
     jobs = [delayed(_real)(path, confusions, seed, left_out) for path in lists]
     jobs += [delayed(_typed)(path, confusions, seed) for path in services]
     jobs += [delayed(_practised)(path, confusions, seed) for path in sorted(_PRACTICE.glob("*.yaml"))]
-    calls = [call for part in Parallel(n_jobs=-1, batch_size=1)(jobs) for call in part]
-    return calls, confusions, [*(path.stem for path in lists), f"{len(services)} SGD train services", "generated calls"]
+    parts = Parallel(n_jobs=-1, batch_size=1)(jobs)
+    sources = [*(path.stem for path in lists), f"{len(services)} SGD train services", "generated calls"]
+    return [list(chain.from_iterable(parts[: len(lists)])), *parts[len(lists) :]], confusions, sources
 
 
 def _read(path: Path, kind: InputKind, left_out: Collection[str] = ()) -> tuple[Domain, list[Dialogue]]:
@@ -107,7 +121,9 @@ def _practised(path: Path, confusions: Confusions, seed: int) -> list[EncodedCal
 
 def _generated(domain: Domain, count: int, confusions: Confusions, random: Random) -> list[EncodedCall]:
     """Calls with the corrections, negations and choices that the corpora lack."""
-    calls = variants.as_they_come(generate_calls(domain, count, random), domain, confusions, random)
+    clean = generate_calls(domain, count, random)
+    calls = variants.as_they_come(clean, domain, confusions, random)
+    calls += [variants.with_rivals(call, clean, confusions, random) for call in clean[::3]]
     return encode_calls(ClueParser(domain, {}, {}), calls)
 
 
@@ -119,6 +135,8 @@ def _spoken(dialogue: Dialogue, domain: Domain, confusions: Confusions, random: 
         yield variants.top_only(dialogue, scored=random.random() < 0.7, by_word=random.random() < 0.6)
     elif draw < 0.4:
         yield variants.unscored(dialogue, random.randint(2, 6))
+    elif draw < 0.5:
+        yield variants.shortened(dialogue, random.randint(2, 3))
     if random.random() < 0.5:
         yield variants.transcribed(dialogue)
     if (draw := random.random()) < 0.6:

@@ -37,9 +37,10 @@ def fit_evo(
     seed: int,
     progress: Progress,
     start: Params | None = None,
+    barred: Sequence[int] = (),
 ) -> Fitted:
-    """`start` holds the tensors of a model to go on from."""
-    keys = _vocabulary(calls, recipe, start)
+    """`start` holds the tensors of a model to go on from. The features in `barred` get no weights."""
+    keys = np.setdiff1d(_vocabulary(calls, recipe, start), np.array(barred, np.uint32))
     checks = pack(held_out, keys) if held_out else []
     measure = jax.jit(lambda params, batch: _loss(params, batch, None, recipe))
     members = []

@@ -44,6 +44,33 @@ def unscored(dialogue: Dialogue, length: int) -> Dialogue:
     return _each_list(dialogue, lambda listed: tuple(Hypothesis(h.text) for h in listed[:length]))
 
 
+def shortened(dialogue: Dialogue, length: int) -> Dialogue:
+    return _each_list(dialogue, lambda listed: listed[:length])
+
+
+def with_rivals(dialogue: Dialogue, others: Sequence[Dialogue], confusions: Confusions, random: Random) -> Dialogue:
+    """As from a recogniser whose scores are true: a few readings, each right as often as its score says."""
+
+    def rival(text: str) -> str:
+        draw = random.random()
+        if draw < 0.4:
+            return mishear(text, confusions, 0.3, random, n=3)[-1].text
+        if draw < 0.6:
+            return random.choice(list(confusions.insertions))
+        heard = random.choice((dialogue if draw < 0.8 else random.choice(others)).turns).user
+        return heard[0].text if heard else ""
+
+    def listed(clean: tuple[Hypothesis, ...]) -> tuple[Hypothesis, ...]:
+        texts = [text for text in dict.fromkeys(rival(clean[0].text) for _ in range(2)) if text != clean[0].text]
+        odds = sorted(
+            (random.random() ** 4 + 1e-3 for _ in range(1 + len(texts[: random.randint(1, 2)]))), reverse=True
+        )
+        texts.insert(random.choices(range(len(odds)), odds)[0], clean[0].text)
+        return tuple(Hypothesis(text, share / sum(odds)) for text, share in zip(texts, odds, strict=False))
+
+    return _each_list(dialogue, listed)
+
+
 def by_each_recogniser(dialogue: Dialogue) -> tuple[Dialogue, Dialogue]:
     """A DSTC call that was read whole, as its live recogniser heard it and as its offline one did."""
     live = _each_turn(dialogue, lambda turn: structs.replace(turn, slu=(), batch=None))

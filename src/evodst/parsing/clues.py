@@ -32,6 +32,8 @@ FEATURES_VERSION = {"evo clues": 1}
 
 _GIVEN_SHARE = 0.15
 _MAX_RIVALS = 6
+_SHORT_LIST = 3
+SLOT_SIZES = (NAMED["slot size"], NAMED["slot is small"])
 
 
 class ClueParser:
@@ -279,6 +281,8 @@ class ClueParser:
             source = "list" if len(weights) > 1 else "typed" if top.text != top.text.lower() else "single"
             facts[f"{source}, {'unscored' if top.score is None else 'scored'}"] = 1.0
             facts[f"{source}, doubt"] = 1 - weights[0]
+            if top.score is not None and 1 < len(weights) <= _SHORT_LIST:
+                facts["short list"], facts["short list, doubt"] = 1.0, 1 - weights[0]
             facts["entropy"] = -sum(p * math.log(p) for p in weights if p > 0) / 2
             facts[f"length {min(5, len(hearing.readings[0].sentence.said.words).bit_length())}"] = 1.0
         for name, weight in facts.items():
