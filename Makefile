@@ -29,6 +29,7 @@ bench: $(VENV)/.dev
 	$(BIN)/python benchmarks/commands.py $(CORPORA)
 	$(BIN)/python benchmarks/live.py $(CORPORA)
 	$(BIN)/python benchmarks/server.py
+	$(BIN)/python benchmarks/sizes.py
 
 default: $(VENV)/.dev
 	$(BIN)/python tools/build_default.py $(CORPORA)

@@ -1,11 +1,10 @@
 """Whole-process time and memory of the commands on dstc2_test, beside a plain parse of the same files."""
 
-import os
+import json
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from evodst.cli.output import print_table
@@ -20,20 +19,20 @@ for call in flist.read_text().split():
         with open(flist.parents[2] / "data" / call / name) as file:
             json.load(file)
 """
+# A child's `ru_maxrss` starts from the size of its parent, so a small process stands between.
+LAUNCHER = """
+import json, resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True)
+print(json.dumps([time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024]))
+"""
 
 
-def measure(*arguments: object) -> tuple[float, float]:
+def measure(*arguments: object, runs: int = RUNS) -> tuple[float, float]:
     """The median seconds, and the peak megabytes, of Python with these arguments."""
-    seconds, peak = [], 0.0
-    for _ in range(RUNS):
-        began = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds.append(time.perf_counter() - began)
-        if status:
-            sys.exit(f"failed: {arguments}")
-        peak = max(peak, usage.ru_maxrss / 1024)
-    return statistics.median(seconds), peak
+    command = [sys.executable, "-c", LAUNCHER, *map(str, arguments)]
+    seconds, peaks = zip(*(json.loads(subprocess.check_output(command)) for _ in range(runs)), strict=True)
+    return statistics.median(seconds), max(peaks)
 
 
 def main(corpora: Path) -> None:

@@ -14,10 +14,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from random import Random
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 import onnxruntime
+from generated import Fields, call_about, unlabelled, write_domain
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
@@ -53,8 +53,6 @@ peak = next(int(line.split()[1]) for line in open("/proc/self/status") if line.s
 print(json.dumps([first, peak / 1024, seconds[1:]]))
 """
 
-Fields = dict[str, Any]
-"""The keywords of one `update`."""
 Timed = list[tuple[Fields, float]]
 
 
@@ -113,24 +111,10 @@ def in_fresh_processes(domain: Path, model: str, calls: list[list[Fields]]) -> t
 
 def large_domain(file: Path) -> list[list[Fields]]:
     """Write a domain of made-up street names, and give calls in which every hypothesis misspells one."""
-    random = Random(0)
-    syllables = [a + b + c for a in "bdfghklmnprstvw" for b in "aeiou" for c in ("", "l", "n", "r", "s")]
-    names: dict[str, None] = {}
-    while len(names) < VALUES:
-        stem = "".join(random.choices(syllables, k=random.randint(2, 4))).title()
-        names[f"{stem} {random.choice(['Road', 'Street', 'Lane', 'Close', 'Avenue'])}"] = None
-    streets = list(names)
-    file.write_text("name: streets\nslots:\n  street:\n    values:\n" + "".join(f"      - {s}\n" for s in streets))
-
-    def misspelt(name: str) -> str:
-        place = random.randrange(1, name.index(" "))
-        return name[:place] + random.choice("aeioulnrs".replace(name[place], "")) + name[place + 1 :]
-
-    def turn_about(name: str) -> Fields:
-        user = [(f"i live on {misspelt(name)}".lower(), 0.5**rank) for rank in range(1, HYPOTHESES + 1)]
-        return {"system": "Which street?", "system_acts": ["request(street)"], "user": user}
-
-    return [[turn_about(name) for name in random.sample(streets, LARGE_TURNS)] for _ in range(LARGE_CALLS)]
+    lists, random = write_domain(file, 1, VALUES), Random(0)
+    for turn in (turns := unlabelled(call_about(lists, random, LARGE_CALLS * LARGE_TURNS, HYPOTHESES))):
+        turn["user"] = [(text, 0.5**rank) for rank, (text, _) in enumerate(turn["user"], 1)]
+    return [turns[start : start + LARGE_TURNS] for start in range(0, len(turns), LARGE_TURNS)]
 
 
 def main(corpora: Path, model: str) -> None:

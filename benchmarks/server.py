@@ -8,19 +8,20 @@ import argparse
 import asyncio
 import multiprocessing
 import re
+import socket
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from itertools import count, islice
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
-from time import perf_counter
-from typing import Any
+from time import perf_counter, sleep
 
 import psutil
 import uvloop
 from fastapi import Request, Response
+from generated import NOW, Fields
 from msgspec import Raw, json
 
 from evodst import Domain
@@ -30,10 +31,8 @@ from evodst.server.app import create_app, load_tracker
 from evodst.server.running import free_port, run
 from evodst.server.settings import Settings
 
-HOST, NOW = "127.0.0.1", "2027-03-03T09:00"
+HOST = "127.0.0.1"
 CLIENTS, CALL_LENGTH, SAMPLES = 64, 8, 10
-
-Fields = dict[str, Any]
 
 
 def made_up_turns(domain: Domain, seed: int) -> Iterator[Fields]:
@@ -57,6 +56,25 @@ def serve(settings: Settings, port: int) -> None:
     run(app, settings, port)
 
 
+@contextmanager
+def serving(settings: Settings) -> Iterator[tuple[int, psutil.Process]]:
+    """A server in another process, once it is listening, and its port."""
+    port = free_port(HOST, 0)
+    server = multiprocessing.get_context("spawn").Process(target=serve, args=(settings, port))
+    server.start()
+    try:
+        while server.is_alive():
+            with suppress(ConnectionRefusedError), socket.create_connection((HOST, port)):
+                break
+            sleep(0.05)
+        else:
+            raise SystemExit("the server didn't start")
+        yield port, psutil.Process(server.pid)
+    finally:
+        server.terminate()
+        server.join()
+
+
 class Client:
     """One kept-alive connection. A full HTTP library would cost more than the server does."""
 
@@ -65,12 +83,7 @@ class Client:
 
     @classmethod
     async def open(cls, port: int) -> "Client":
-        for _ in range(600):
-            try:
-                return cls(*await asyncio.open_connection(HOST, port))
-            except ConnectionRefusedError:
-                await asyncio.sleep(0.1)
-        raise SystemExit("the server didn't start")
+        return cls(*await asyncio.open_connection(HOST, port))
 
     async def post(self, path: str, body: bytes) -> tuple[bytes, float]:
         request = f"POST {path} HTTP/1.1\r\nHost: {HOST}\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body
@@ -145,14 +158,9 @@ def main() -> None:
     parser.add_argument("--timed", type=int, default=2000, help="turns from one client; the crowd sends 4 times more")
     parser.add_argument("--turns", type=int, default=0, help="then serve this many more, and watch the memory")
     options = parser.parse_args()
-    settings, port = Settings(str(options.domain), options.model), free_port(HOST, 0)
-    server = multiprocessing.get_context("spawn").Process(target=serve, args=(settings, port))
-    server.start()
-    try:
-        uvloop.run(measure(settings, port, psutil.Process(server.pid), options))
-    finally:
-        server.terminate()
-        server.join()
+    settings = Settings(str(options.domain), options.model)
+    with serving(settings) as (port, server):
+        uvloop.run(measure(settings, port, server, options))
 
 
 if __name__ == "__main__":
