@@ -6,21 +6,19 @@ Each slot is a row of candidates. So is the method, and so is each request, alon
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from msgspec import Meta, Struct
 
 from evodst.core.acts import THIS, Pair, pairs_of, slot_in_question
 from evodst.core.belief import Belief, Distribution
 from evodst.core.domain import Domain
-from evodst.core.errors import StateError
 from evodst.core.evidence import METHOD, Component, Evidence, Key
 from evodst.core.support import Support, support_of
 from evodst.numeric.arrays import Array, Namespace, Params
-from evodst.trackers.candidates import Pool, admit, pool_of
+from evodst.trackers.candidates import Pool, admit
+from evodst.trackers.rows import MAX_CANDIDATES, BeliefRow, RowMemory, Shares, misfit
 
-MAX_CANDIDATES = 8
 NEGLIGIBLE = 0.005  # A statistical parser gives almost every value some score.
 
 COMPONENTS: tuple[Component, ...] = ("goal", "method", "requested")
@@ -124,33 +122,18 @@ def normalised(xp: Namespace, beliefs: Array) -> Array:
     return beliefs / xp.maximum(1.0, beliefs.sum(axis=-1, keepdims=True))
 
 
-_Shares = tuple[Annotated[float, Meta(ge=0, le=1.000001)], ...]
-
-
-class Row(Struct, frozen=True, gc=False):
-    pool: Pool
-    beliefs: _Shares
-    hidden: _Shares = ()
+class Row(BeliefRow, frozen=True, gc=False):
+    hidden: Shares = ()
     """Each hidden node in turn. Empty where the tracker has none, or has not yet run them."""
 
     def __post_init__(self) -> None:
-        size = len(self.pool.values)
-        if len(self.beliefs) != size or (len(self.hidden) % size if size else self.hidden):
+        super().__post_init__()
+        if len(self.hidden) % len(self.beliefs) if self.beliefs else self.hidden:
             raise ValueError("each candidate needs one state")
-        if size > MAX_CANDIDATES or len(set(self.pool.values)) < size:
-            raise ValueError(f"a row holds at most {MAX_CANDIDATES} candidates, all different")
-        if sum(self.beliefs) > 1.00001:
-            raise ValueError("a row's beliefs sum to more than 1")
-
-    def distribution(self) -> Distribution:
-        return {value: p for value, p in zip(self.pool.values, self.beliefs, strict=True) if p}
 
 
-class Rows(Struct, frozen=True):
+class Rows(RowMemory[Row], frozen=True):
     """A call's memory."""
-
-    slots: dict[str, Row]
-    method: Row
 
 
 class RowRule(ABC):
@@ -165,8 +148,7 @@ class RowRule(ABC):
         """The update, with a row of each array for each move."""
 
     def start(self, belief: Belief) -> Rows:
-        method = {name: p for name, p in belief.method.items() if name != "none"}
-        return Rows({slot: _resumed(values) for slot, values in belief.slots.items()}, _resumed(method))
+        return Rows.holding(belief, Row)
 
     def step(self, memory: Rows, evidence: Evidence) -> tuple[Rows, Belief]:
         memory, requests = self.advanced(memory, evidence)
@@ -174,19 +156,9 @@ class RowRule(ABC):
 
     def advanced(self, memory: Rows, evidence: Evidence) -> tuple[Rows, dict[str, Row]]:
         """The memory after this turn, and the rows of the turn's requests."""
-        rows: dict[Key, Row] = {("goal", slot): row for slot, row in memory.slots.items()}
-        rows[METHOD] = memory.method
-        slots, method, requests = dict(memory.slots), memory.method, {}
-        if moves := self._advance(self.domain, {key: row.pool for key, row in rows.items()}, evidence):
-            for move, row in zip(moves, self._updated(moves, rows), strict=True):
-                component, name = move.key
-                if component == "goal":
-                    slots[name] = row
-                elif component == "method":
-                    method = row
-                else:
-                    requests[name] = row
-        return Rows(slots, method), requests
+        rows = memory.by_key()
+        moves = self._advance(self.domain, {key: row.pool for key, row in rows.items()}, evidence)
+        return memory.with_rows(self._updated(moves, rows) if moves else ())
 
     def _belief(self, memory: Rows, requests: Mapping[str, Row]) -> Belief:
         methods = {"none": max(0.0, 1 - sum(memory.method.beliefs))} | memory.method.distribution()
@@ -198,10 +170,10 @@ class RowRule(ABC):
         size = len(row.beliefs)
         hidden = row.hidden or row.beliefs * self._echoes + (0.0,) * size * (self._nodes - 1 - self._echoes)
         if len(hidden) != size * (self._nodes - 1):
-            raise StateError("the call state's memory is damaged: it doesn't fit the model")
+            raise misfit()
         return np.array(row.beliefs + hidden).reshape(self._nodes, size)
 
-    def _updated(self, moves: Sequence[Move], rows: Mapping[Key, Row]) -> list[Row]:
+    def _updated(self, moves: Sequence[Move], rows: Mapping[Key, Row]) -> list[tuple[Key, Row]]:
         sizes = [len(move.features) for move in moves]
         features = np.zeros((len(moves), max(sizes), len(moves[0].features[0])))
         state = np.zeros((self._nodes, len(moves), max(sizes)))
@@ -212,8 +184,8 @@ class RowRule(ABC):
         mask = features[..., COLUMNS.index("one")]
         beliefs, *hidden = [node.tolist() for node in self._run(moves, tuple(state), features, mask)]
         return [
-            Row(move.pool, tuple(beliefs[index][:size]), tuple(x for node in hidden for x in node[index][:size]))
-            for index, (move, size) in enumerate(zip(moves, sizes, strict=True))
+            (key, Row(pool, tuple(beliefs[index][:size]), tuple(x for node in hidden for x in node[index][:size])))
+            for index, ((key, pool, _), size) in enumerate(zip(moves, sizes, strict=True))
         ]
 
 
@@ -230,8 +202,3 @@ class ValuewiseRule(RowRule):
         parts = [COMPONENTS.index(move.key[0]) for move in moves]
         params = {name: stacked.take(parts, axis=0) for name, stacked in self._params.items()}
         return self._update(np, params, state, features, mask)
-
-
-def _resumed(belief: Distribution) -> Row:
-    pool = pool_of(belief, MAX_CANDIDATES)
-    return Row(pool, tuple(belief[value] for value in pool.values))
