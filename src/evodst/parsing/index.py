@@ -7,7 +7,7 @@ reads a few neighbours, and its cost does not follow the size of the domain.
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -28,7 +28,7 @@ _MIN_LIKENESS = 0.7
 _MAX_NEAR = 3  # Forms kept for one span.
 _MAX_SHARERS = 3  # A word that is part of more forms than this points to none.
 _MAX_ENDING = 3  # Letters that an inflection adds: "moderate-ly".
-_DOUBLED = re.compile(r"(.)\1+")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 
 
 class Likeness(Struct, frozen=True, gc=False):
@@ -46,7 +46,7 @@ class Likeness(Struct, frozen=True, gc=False):
     def __post_init__(self) -> None:
         # A part that points to a single form, and is half of it, is as good as a near spelling.
         part = 0.55 + 0.2 * self.sound + 0.25 * self.spelling
-        structs.force_setattr(self, "score", part if self.kind == "part" else (2 * self.spelling + self.sound) / 3)
+        structs.force_setattr(self, "score", part if self.kind == "part" else _blended(self.spelling, self.sound))
 
 
 class Match(Struct, frozen=True, gc=False):
@@ -56,13 +56,28 @@ class Match(Struct, frozen=True, gc=False):
 
 
 def sound_of(letters: str) -> str:
-    return _DOUBLED.sub(r"\1", metaphone(letters))
+    return _DOUBLED.sub("", metaphone(letters))
 
 
 def likeness_of(first: str, second: str) -> float:
     """From 0 to 1, by spelling and by sound."""
     scorer = Indel.normalized_similarity
     return (scorer(first, second) + scorer(sound_of(first), sound_of(second))) / 2
+
+
+def _blended(spelling: float, sound: float) -> float:
+    return (2 * spelling + sound) / 3
+
+
+class _Order:
+    """Forms, sorted by a key."""
+
+    def __init__(self, forms: list[str], key: Callable[[str], str]) -> None:
+        self._forms = sorted(forms, key=key)
+        self._keys = list(map(key, self._forms))
+
+    def around(self, key: str) -> list[str]:
+        return _around(self._forms, bisect_left(self._keys, key))
 
 
 class ValueIndex:
@@ -76,8 +91,8 @@ class ValueIndex:
                 self._add(words[1:], pair)
         self._sounds = {form: sound_of(form) for form in self._pairs}
         self._by_spelling = sorted(self._pairs)
-        self._by_ending = sorted(self._by_spelling, key=_backwards)
-        self._by_sound = sorted(self._by_spelling, key=self._sounds.__getitem__)
+        self._by_ending = _Order(self._by_spelling, _backwards)
+        self._by_sound = _Order(self._by_spelling, self._sounds.__getitem__)
         self._look_up = lru_cache(maxsize=1 << 15)(self._compare)
 
     def _add(self, words: Sequence[str], pair: Pair) -> None:
@@ -93,24 +108,21 @@ class ValueIndex:
 
     def find(self, words: tuple[str, ...]) -> list[Match]:
         """Every span that is, or resembles, a form. Matches may overlap."""
-        matches = []
-        for start in range(len(words)):
-            for end in range(start + 1, len(words) + 1):
+        matches, size = [], len(words)
+        for start in range(size):
+            end, goes_on = start, True
+            while goes_on and end < size:
+                end += 1
                 found, goes_on = self._look_up(words[start:end])
                 for likeness in found:
                     matches.append(Match(start, end, likeness))
-                if not goes_on:
-                    break
         return matches
 
     def _compare(self, span: tuple[str, ...]) -> tuple[tuple[Likeness, ...], bool]:
         """The forms that a span resembles, and whether a longer span might match."""
         letters = "".join(span)
         place = bisect_left(self._by_spelling, letters)
-        beside = self._by_spelling[max(0, place - 1) : place + 2]
-        stem = letters[: max(1, len(letters) * 2 // 3)]
-        begins_form = any(len(form) > len(letters) and form.startswith(stem) for form in beside)
-        goes_on = begins_form or (len(span) < _NEAR_WORDS and span[0] not in COMMON_WORDS)
+        goes_on = (len(span) < _NEAR_WORDS and span[0] not in COMMON_WORDS) or self._begins_form(letters, place)
         if letters in self._pairs:
             return (Likeness(self._pairs[letters], 1.0, 1.0),), goes_on
         # A span edged by a common word has a better match without it. Numbers that differ are not near.
@@ -119,35 +131,37 @@ class ValueIndex:
             return (), goes_on
         return self._near(span, letters, place) + self._parts(span), goes_on
 
+    def _begins_form(self, letters: str, place: int) -> bool:
+        stem = letters[: len(letters) * 2 // 3 or 1]
+        for form in self._by_spelling[max(0, place - 1) : place + 2]:
+            if form.startswith(stem) and len(form) > len(letters):
+                return True
+        return False
+
     def _near(self, span: tuple[str, ...], letters: str, place: int) -> tuple[Likeness, ...]:
         sound = sound_of(letters)
-        neighbours = {
-            *_around(self._by_spelling, place),
-            *_around(self._by_ending, bisect_left(self._by_ending, letters[::-1], key=_backwards)),
-            *_around(self._by_sound, bisect_left(self._by_sound, sound, key=self._sounds.__getitem__)),
-        }
-        scorer, near = Indel.normalized_similarity, []
-        generic = [word for word in span if len(self._wholes.get(word, ())) > _MAX_SHARERS]
-        for form, spelling, _ in extract(letters, neighbours, scorer=scorer, score_cutoff=_MIN_SPELLING, limit=None):
-            if (
-                len(form) > 2
-                and letters.startswith(form)
-                and len(letters) - len(form) <= min(_MAX_ENDING, len(form) - 2)
-            ):
-                likeness = Likeness(self._pairs[form], max(spelling, 0.85), 1.0)
-            elif shared := next((word for word in generic if word in form), None):
+        neighbours = _around(self._by_spelling, place) + self._by_ending.around(letters[::-1])
+        neighbours += self._by_sound.around(sound)
+        scorer = Indel.normalized_similarity
+        alike = extract(letters, set(neighbours), scorer=scorer, score_cutoff=_MIN_SPELLING, limit=None)
+        if not alike:
+            return ()
+        generic, near = [word for word in span if len(self._wholes.get(word, ())) > _MAX_SHARERS], []
+        for form, spelling, _ in alike:
+            if letters.startswith(form) and len(letters) - len(form) <= min(_MAX_ENDING, len(form) - 2):
+                spelling, sounding = max(spelling, 0.85), 1.0
+            elif generic and (shared := next(filter(form.__contains__, generic), None)):
                 # "A hotel" is not near "Y Hotel": a word that many forms have tells nothing.
-                rest = scorer(letters.replace(shared, ""), form.replace(shared, ""))
-                likeness = Likeness(self._pairs[form], rest, rest)
+                spelling = sounding = scorer(letters.replace(shared, ""), form.replace(shared, ""))
             else:
-                likeness = Likeness(self._pairs[form], spelling, scorer(sound, self._sounds[form]))
-            if likeness.score >= _MIN_LIKENESS:
-                near.append((-likeness.score, form, likeness))
-        return tuple(likeness for _, _, likeness in sorted(near)[:_MAX_NEAR])
+                sounding = scorer(sound, self._sounds[form])
+            if (score := _blended(spelling, sounding)) >= _MIN_LIKENESS:
+                near.append((-score, form, (spelling, sounding)))
+        return tuple([Likeness(self._pairs[form], *how) for _, form, how in sorted(near)[:_MAX_NEAR]])
 
     def _parts(self, span: tuple[str, ...]) -> tuple[Likeness, ...]:
         wholes = self._wholes.get(span[0], ()) if len(span) == 1 else ()
-        if len(wholes) > _MAX_SHARERS:
+        if not 0 < len(wholes) <= _MAX_SHARERS:
             return ()
         # For a part, `spelling` is how much of the form it covers, and `sound` how surely it points to this form.
         return tuple(

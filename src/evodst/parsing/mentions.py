@@ -33,9 +33,12 @@ def closeness(likeness: Likeness) -> str:
 def gather(hearing: Hearing) -> dict[Pair, Mention]:
     mentions: dict[Pair, Mention] = {}
     for rank, (reading, p) in enumerate(zip(hearing.readings, hearing.weights, strict=True)):
+        if not reading.sentence.spans and not reading.chosen:
+            continue
         seen = set()
         # Words that were refused, or read as digits or free text, are never snapped to another value or slot.
         claimed = [span for span, _ in reading.refused.values()] + reading.claimed
+        taken = {place for span in claimed for place in range(span.start, span.end)}
         # The spans that the rules chose come first: a value may be in a sentence twice.
         for span in (*reading.chosen.values(), *reading.sentence.spans):
             likeness = span.likeness
@@ -51,10 +54,7 @@ def gather(hearing: Hearing) -> dict[Pair, Mention]:
             for pair in likeness.pairs:
                 if pair in seen or reading.chosen.get(pair, span) is not span or not hearing.situation.allows(pair[0]):
                     continue
-                if any(
-                    reading.chosen.get(pair) is not span and other.start < span.end and span.start < other.end
-                    for other in claimed
-                ):
+                if taken and pair not in reading.chosen and not taken.isdisjoint(range(span.start, span.end)):
                     continue
                 seen.add(pair)
                 mention = mentions.get(pair)

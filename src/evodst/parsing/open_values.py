@@ -9,7 +9,7 @@ from evodst.parsing.roles import Placed
 from evodst.parsing.sentence import Sentence
 from evodst.parsing.situation import Situation
 from evodst.parsing.spans import Span
-from evodst.parsing.text import split
+from evodst.parsing.text import reaching, split
 from evodst.parsing.typed.dates import MONTH_NAMES
 from evodst.parsing.typed.digits import FILLERS, MAX_DIGITS, DigitRun, Odds, followed_by, mended
 from evodst.parsing.typed.free_text import Answer, find_answer
@@ -43,7 +43,7 @@ def with_open_values(
     begun: dict[str, Distribution] = {}
     if sentence.digits:
         placed, begun = _with_digits(placed, sentence, situation, domain, meanings)
-    if "text" in meanings.types.values() and len(sentence.said.words) <= _MAX_REPLY:
+    if meanings.has_text and len(sentence.said.words) <= _MAX_REPLY:
         placed = _with_texts(placed, sentence, situation, domain, meanings)
     if len(situation.asked) == 1 and not begun and len(sentence.said.words) <= _MAX_UNLISTED_REPLY:
         placed = _with_unlisted(placed, sentence, situation, domain, meanings)
@@ -62,7 +62,7 @@ def _refused(slot: str, start: int, end: int, reason: str) -> Placed:
 
 
 def _under(placed: list[Placed], start: int, end: int) -> list[Placed]:
-    return [p for p in placed if p.span.start < end and start < p.span.end]
+    return reaching(placed, start + 1, end - 1)
 
 
 def _replacing(placed: list[Placed], start: int, end: int, *new: Placed) -> list[Placed]:
@@ -101,8 +101,10 @@ def _with_digits(
 
 
 def _is_bare(run: DigitRun, sentence: Sentence) -> bool:
-    others = (*sentence.said.words[: run.start], *sentence.said.words[run.end :])
-    return len(others) <= 6 and all(word in COMMON_WORDS or word in FILLERS or word == "rest" for word in others)
+    words = sentence.said.words
+    return len(words) - (run.end - run.start) <= 6 and all(
+        word in COMMON_WORDS or word in FILLERS or word == "rest" for word in (*words[: run.start], *words[run.end :])
+    )
 
 
 def _slot_of(
@@ -110,11 +112,12 @@ def _slot_of(
 ) -> Slot | None:
     """The slot that is named before the run, or else waiting for it, or else the only one of its length."""
     lengths, size = {len(digits) for digits in run.readings}, len(run.digits)
-    first = max([0, run.start - _NAMING_REACH, *(r.end for r in sentence.digits if r.end <= run.start)])
+    first = max(0, run.start - _NAMING_REACH)
+    first = max([first, *(earlier.end for earlier in reaching(sentence.digits, first, run.start - 1))])
     before, rivals = sentence.said.words[first : run.start], _under(placed, run.start, run.end)
     named: dict[str, float] = {}
-    for topic in sentence.topics:
-        if first <= topic.start < run.start:
+    for topic in reaching(sentence.topics, first, run.start - 1):
+        if topic.start >= first:
             named |= {name: sure for name, sure in topic.names.items() if sure >= _NAMED}
     fitting = [slot for slot in slots if slot.length in lengths]
     is_plain = size >= 3 and not any(p.slot in named or p.span.end - p.span.start > run.end - run.start for p in rivals)
@@ -153,8 +156,8 @@ def _totals(run: DigitRun, slot: Slot, sentence: Sentence, situation: Situation,
     if code and ("+" in sentence.text or "plus" in sentence.said.words) and run.digits.startswith(code):
         national = trunk + run.digits.removeprefix(code).removeprefix(trunk)
         own = {national: 1.0} if len(national) == slot.length else own
-    before = {cue.name for cue in sentence.cues if cue.end <= run.start}
-    starts_again = (
+    before = {cue.name for cue in sentence.cues if cue.end <= run.start} if prefixes else set()
+    starts_again = prefixes and (
         "restart" in before
         or "again" in sentence.said.words[: run.start]
         or any(len(prefix) > 3 and run.digits.startswith(prefix) for prefix in prefixes)
@@ -257,7 +260,7 @@ def _with_unlisted(
         len(placed) == 1 and placed[0].slot == slot.name and _is_lookalike(placed[0], sentence, meanings)
     ):
         return placed
-    if any(cue.name not in ("thankyou", "hello") for cue in sentence.cues):
+    if sentence.cue_names - {"thankyou", "hello"}:
         return placed
     if not placed and any(s.likeness.score >= _PLAUSIBLE and slot.name in s.slots() for s in sentence.spans):
         return placed

@@ -13,6 +13,7 @@ from evodst.parsing.meanings import Meanings
 from evodst.parsing.roles import Placed, place_values
 from evodst.parsing.sentence import Sentence, SentenceReader
 from evodst.parsing.situation import Situation
+from evodst.parsing.text import reaching
 
 _ABBREVIATIONS = frozenset(("dr", "mr", "mrs", "ms", "st", "jr", "mt", "vs", "ave", "prof"))
 _WH = ("what", "whats", "which", "where", "wheres", "when", "whens", "who", "whos", "whom", "how")
@@ -79,14 +80,15 @@ def read_prompt(text: str, context: Context, sentences: SentenceReader) -> tuple
     if not clauses:
         return (), {}
     starts = [clause.start for clause in clauses]
+    refuses = [not clause.is_question and bool(_UNAVAILABLE.search(clause.text)) for clause in clauses]
     offered: list[Placed] = []
     unavailable: list[Placed] = []
     named = {name for topic in sentence.topics for name, sure in topic.names.items() if sure > 0.7}
     closed = frozenset(name for name, slot in sentences.domain.slots.items() if slot.only_when_asked) - named
     for placed in place_values(sentence, Situation(held=context.held, closed=closed), meanings):
-        clause, likeness = clauses[bisect_right(starts, placed.span.start) - 1], placed.span.likeness
+        likeness = placed.span.likeness
         if placed.values and (likeness.kind == "typed" or (likeness.kind == "whole" and likeness.score > 0.9)):
-            (unavailable if _UNAVAILABLE.search(clause.text) and not clause.is_question else offered).append(placed)
+            (unavailable if refuses[bisect_right(starts, placed.start) - 1] else offered).append(placed)
 
     whole, last = " ".join(sentence.said.words), next((c for c in reversed(clauses) if c.is_question), None)
     if not _CONFIRMS.search(whole) and not any(meanings.types[p.slot] == "time" for p in offered):
@@ -98,7 +100,7 @@ def read_prompt(text: str, context: Context, sentences: SentenceReader) -> tuple
     for clause in clauses if not is_confirmation else ():
         # A yes or a no answers only the last question.
         if clause.is_question and not _MORE.search(clause.text) and (clause.is_open or clause is last):
-            answered = {p.slot for p in offered if clause.start <= p.span.start < clause.end}
+            answered = {p.slot for p in reaching(offered, clause.start, clause.end - 1) if p.start >= clause.start}
             scores = _slots_asked(clause, sentence, context, meanings) if clause.is_open or not answered else {}
             scores = {slot: score for slot, score in scores.items() if slot not in closed or score >= _ASKED_PLAINLY}
             likeness_of |= {slot: max(score, likeness_of.get(slot, 0.0)) for slot, score in scores.items()}
@@ -212,8 +214,8 @@ def _slots_asked(clause: _Clause, sentence: Sentence, context: Context, meanings
         for name, strength in meanings.related("city" if word in ("where", "wheres") else word).items():
             related.setdefault(name, []).append(strength)
     named: dict[str, float] = {}
-    for topic in sentence.topics:
-        if clause.start <= topic.start < clause.end:
+    for topic in reaching(sentence.topics, clause.start, clause.end - 1):
+        if topic.start >= clause.start:
             for name, sure in topic.names.items():
                 # In "what kind of event", the words next to the question word say most.
                 named[name] = max(named.get(name, 0.0), sure * (1.0 if topic.start - clause.start <= 3 else 0.8))

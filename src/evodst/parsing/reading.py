@@ -12,6 +12,7 @@ from evodst.parsing.roles import Placed, place_values
 from evodst.parsing.sentence import Sentence
 from evodst.parsing.situation import Situation
 from evodst.parsing.spans import Span
+from evodst.parsing.text import reaching
 from evodst.parsing.typed.found import day_part
 
 _SOCIAL_ACTS = {name: Act(name) for name in ("bye", "thankyou", "hello", "repeat", "restart", "reqalts")}
@@ -36,7 +37,7 @@ class Reading(Struct, frozen=True):
 
 def read(sentence: Sentence, situation: Situation, domain: Domain, meanings: Meanings) -> Reading:
     placed = place_values(sentence, situation, meanings) if sentence.spans else []
-    heard = {cue.name for cue in sentence.cues}
+    heard = sentence.cue_names
     begun: dict[str, dict[str, float]] = {}
     if sentence.digits or situation.asked or meanings.has_text:
         placed, begun = with_open_values(placed, sentence, situation, domain, meanings)
@@ -82,6 +83,8 @@ def read(sentence: Sentence, situation: Situation, domain: Domain, meanings: Mea
         informed |= _settled_times(situation, domain, part)
     acts += [Act("inform", ((slot, value),)) for slot, values in informed.items() for value in values]
     acts += [Act("request", (("slot", name),)) for name in wanted]
+    if not placed and not begun:
+        return Reading(sentence, tuple(acts), {})
     chosen = {(p.slot, value): p.span for p in placed for value in p.values}
     doubts = {p.pair: p.values for p in placed if len(p.values) > 1 and p.pair[1] in informed.get(p.slot, ())}
     claimed = [p.span for p in placed if meanings.types[p.slot] in ("digits", "text") or p.is_reread]
@@ -144,7 +147,7 @@ def _option_chosen(sentence: Sentence, situation: Situation, placed: list[Placed
     return fitting[place] if -len(fitting) <= place < len(fitting) else ()
 
 
-def _yes_or_no(sentence: Sentence, heard: set[str]) -> str | None:
+def _yes_or_no(sentence: Sentence, heard: frozenset[str]) -> str | None:
     if heard & {"wait", "repeat"}:
         return None
     if "negate" in heard or "refuse" in heard or ("not" in heard and "affirm" not in heard):
@@ -164,7 +167,7 @@ def _settled_times(situation: Situation, domain: Domain, part: str) -> dict[str,
 
 
 def _named_after(sentence: Sentence, end: int, reach: int, domain: Domain) -> list[str]:
-    near = (topic for topic in sentence.topics if 0 <= topic.start - end <= reach)
+    near = (topic for topic in reaching(sentence.topics, end, end + reach) if topic.start >= end)
     return [name for topic in near for name, sure in topic.names.items() if name in domain.slots and sure > 0.7]
 
 
@@ -172,12 +175,12 @@ def _taken_back(
     sentence: Sentence, situation: Situation, domain: Domain, informed: dict[str, list[str]], spoken_of: set[str]
 ) -> list[Act]:
     """ "Forget the seat" denies what the slot holds, and "only the filling" the rest of a list."""
-    slots = []
+    slots, adds = [], not {"add", "also", "too"}.isdisjoint(sentence.said.words)
     for cue in sentence.cues:
         if cue.name == "retract":
             named = [name for name in _named_after(sentence, cue.end, 5, domain) if name in situation.held]
             slots += [name for name in named[:1] if name not in spoken_of]
-        elif cue.name == "only" and not {"add", "also", "too"} & {*sentence.said.words}:
+        elif cue.name == "only" and not adds:
             slots += [name for name in informed if name in domain.slots and domain.slots[name].multiple]
     pairs = [(slot, value) for slot in slots for value in situation.held.get(slot, ())]
     return [Act("deny", (pair,)) for pair in pairs if pair[1] not in informed.get(pair[0], ())]
@@ -192,7 +195,7 @@ def _indifferent(sentence: Sentence, situation: Situation, domain: Domain, spoke
         named = _named_after(sentence, cue.end, 2 if cue.name == "any" else 4, domain)
         following = sentence.said.words[cue.end - 1 : cue.end + 3]
         if cue.name == "dontcare":
-            before = (topic for topic in sentence.topics if 0 <= cue.start - topic.end <= 1)
+            before = (topic for topic in reaching(sentence.topics, cue.start - 1, cue.start) if topic.end <= cue.start)
             named += [name for topic in before for name in topic.names if name in domain.slots]
         kinds = {english.TYPE_WORDS.get(word) for word in following}
         named += [name for name, slot in domain.slots.items() if slot.type in kinds and situation.allows(name)]
@@ -206,7 +209,7 @@ def _indifferent(sentence: Sentence, situation: Situation, domain: Domain, spoke
 
 
 def _requests(
-    sentence: Sentence, situation: Situation, domain: Domain, spoken_of: set[str], heard: set[str]
+    sentence: Sentence, situation: Situation, domain: Domain, spoken_of: set[str], heard: frozenset[str]
 ) -> list[str]:
     wanted: dict[str, None] = {}
     for topic in sentence.topics:

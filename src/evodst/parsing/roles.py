@@ -14,6 +14,7 @@ from evodst.parsing.meanings import Meanings
 from evodst.parsing.sentence import NEAR_ENOUGH, Sentence
 from evodst.parsing.situation import Situation
 from evodst.parsing.spans import Span
+from evodst.parsing.text import reaching
 
 _NEAR_ENOUGH_IF_ASKED = 0.76
 _SAME_MEANING = 0.7
@@ -52,6 +53,14 @@ class Placed(Struct, gc=False):
     """How it follows the value before, in the same slot: as its `repair`, as a `choice`, or as a `swap` for it."""
     is_reread: bool = False
     """Its value is none of those that the words have on their own."""
+
+    @property
+    def start(self) -> int:
+        return self.span.start
+
+    @property
+    def end(self) -> int:
+        return self.span.end
 
     @property
     def pair(self) -> Pair:
@@ -98,6 +107,8 @@ def _counts_other(span: Span, slot: str, sentence: Sentence, meanings: Meanings)
 def place_values(sentence: Sentence, situation: Situation, meanings: Meanings) -> list[Placed]:
     """The credible spans, from left to right, each with its slot."""
     placed: list[Placed] = []
+    filled: set[str] = set()  # By all but the last value, which the next one may yet negate.
+    latest: dict[str, Placed] = {}
     for spans in _credible_spans(sentence, situation):
         previous = placed[-1] if placed else None
         link = _link(previous, spans[0], sentence, situation) if previous else ""
@@ -105,7 +116,7 @@ def place_values(sentence: Sentence, situation: Situation, meanings: Meanings) -
             (span, slot, suits) for span in spans for slot, suits in span.slots().items() if situation.allows(slot)
         ]
         if len(options) > 1 or (options and options[0][0].likeness.kind == "typed"):
-            taken = {other.slot for other in placed if not other.is_negated}
+            taken = filled | {previous.slot} if previous and not previous.is_negated else filled
             follows = previous.slot if previous and link else None
             fits = [(_fit(*option, taken, follows, sentence, situation, meanings), option) for option in options]
             best = max(fits, key=lambda entry: (entry[0], entry[1][1]))
@@ -114,25 +125,29 @@ def place_values(sentence: Sentence, situation: Situation, meanings: Meanings) -
             link = link if previous and previous.slot == slot else ""
             if previous and link == "swap":
                 previous.is_negated = True
+            if previous and not previous.is_negated:
+                filled.add(previous.slot)
             placed.append(Placed(span, slot, _values(span, slot, situation), span.is_negated, link))
-            if meanings.types[slot] == "date" and meanings.directions[slot] > 0:
-                _end_after_start(placed, sentence, situation, meanings)
+            if placed[-1].values:
+                latest[slot] = placed[-1]
+                if meanings.types[slot] == "date" and meanings.directions[slot] > 0:
+                    _end_after_start(placed[-1], latest, sentence, situation, meanings)
     return placed
 
 
-def _end_after_start(placed: list[Placed], sentence: Sentence, situation: Situation, meanings: Meanings) -> None:
+def _end_after_start(
+    end: Placed, latest: dict[str, Placed], sentence: Sentence, situation: Situation, meanings: Meanings
+) -> None:
     """In "from the ninth of April to the sixteenth", the end is the next such day after the start."""
-    end = placed[-1]
-    known = {slot: values[0] for slot, values in situation.held.items()} | {
-        p.slot: p.pair[1] for p in placed if p.values
-    }
+    known = {slot: values[0] for slot, values in situation.held.items()}
+    known |= {slot: item.pair[1] for slot, item in latest.items()}
     starts = [
         v
         for slot, v in known.items()
         if meanings.types[slot] == "date" and meanings.directions[slot] < 0 and v != DONTCARE
     ]
     words = [word for word in sentence.said.words[end.span.start : end.span.end] if word != "the"]
-    if not (starts and end.values and end.pair[1] < starts[0] and _DAY_ALONE.fullmatch(" ".join(words))):
+    if not (starts and end.pair[1] < starts[0] and _DAY_ALONE.fullmatch(" ".join(words))):
         return
     said, start = date.fromisoformat(end.pair[1]), date.fromisoformat(starts[0])
     later = (start + timedelta(days) for days in range(1, 63))
@@ -190,7 +205,7 @@ def _fit(
     meanings: Meanings,
 ) -> float:
     role = role_of(span, slot, sentence, situation, meanings)
-    is_amending = any(cue.name in ("repair", "swap", "negate") for cue in sentence.cues)
+    is_amending = not sentence.cue_names.isdisjoint(("repair", "swap", "negate"))
     fit = role.fit + 0.7 * math.log(suits) - 0.3 * (slot in span.refusals)
     fit += 1.5 if slot == follows else -1.0 * (slot in taken)
     if any((slot, value) in span.likeness.pairs for value in situation.held.get(slot, ())):
@@ -224,8 +239,9 @@ def _link(previous: Placed, span: Span, sentence: Sentence, situation: Situation
     if end - start > _JOINED_WITHIN + 2:
         return ""
     between = sentence.said.words[start:end]
-    cues = {cue.name for cue in sentence.cues if start <= cue.start < end}
-    opens_swap = any(cue.name == "swap" and 0 <= previous.span.start - cue.end <= 3 for cue in sentence.cues)
+    near = reaching(sentence.cues, previous.start - 3, end)
+    cues = {cue.name for cue in near if start <= cue.start < end}
+    opens_swap = any(cue.name == "swap" and 0 <= previous.span.start - cue.end <= 3 for cue in near)
     if opens_swap and between and between[0] in ("for", "to", "with") and len(between) <= 2:
         was_held = not previous.values or previous.pair[1] in situation.held.get(previous.slot, ())
         return "swap" if was_held or previous.span.direction >= 0 else ""

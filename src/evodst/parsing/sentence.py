@@ -11,7 +11,7 @@ from evodst.core.domain import Domain
 from evodst.parsing.english import COMMON_WORDS, Cue, find_cues
 from evodst.parsing.index import Likeness, Match, indexes_of
 from evodst.parsing.meanings import Meanings
-from evodst.parsing.spans import Span, follows, is_negated, span_of
+from evodst.parsing.spans import QUERY_REACH, Span, cues_about, follows, is_negated, span_of
 from evodst.parsing.text import Words, split
 from evodst.parsing.topics import Topic, TopicIndex
 from evodst.parsing.typed.digits import DigitRun, find_digits
@@ -40,6 +40,7 @@ class Sentence(Struct, frozen=True):
     masked: tuple[str, ...]
     """The words, with those of values and of the domain's names hidden."""
     digits: list[DigitRun]
+    cue_names: frozenset[str] = frozenset()
 
     def quote(self, span: Span) -> str:
         return " ".join(self.said.words[span.start : span.end])
@@ -122,6 +123,7 @@ class SentenceReader:
             frozenset(in_values),
             tuple(masked),
             find_digits(said) if self._has_digits else [],
+            frozenset([cue.name for cue in cues]),
         )
 
     def _typed(self, said: Words, now: datetime | None, is_prompt: bool) -> dict[tuple[int, int], Span]:
@@ -148,14 +150,15 @@ class SentenceReader:
             surest, start = max(topic.names.values()), topic.start
             for name, sure in topic.names.items():
                 if name in self._booleans:
+                    near = cues_about(start, topic.end, cues)
                     is_false = (
-                        is_negated(start, topic.end, said, cues, ()) or "no" in said.words[max(0, start - 2) : start]
+                        is_negated(start, topic.end, said, near, ()) or "no" in said.words[max(0, start - 2) : start]
                     )
                     is_false = is_false and not (said.words[start - 1] == "no" and start in said.pauses)
                     is_false = latest.get((name, start), is_false)  # The next word of the same name.
                     latest[name, topic.end] = is_false
                     likeness = Likeness(((name, "false" if is_false else "true"),), sure, sure, "named")
-                    is_queried = follows(start, said, cues, "query", 5)
+                    is_queried = follows(start, said, near, "query", QUERY_REACH)
                     spans.append(Span(start, topic.end, likeness, is_covered=sure < surest, is_queried=is_queried))
         return spans
 

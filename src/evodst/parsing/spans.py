@@ -8,7 +8,9 @@ from evodst.core.acts import Pair
 from evodst.parsing import english
 from evodst.parsing.english import Cue
 from evodst.parsing.index import Likeness, Match
-from evodst.parsing.text import Words
+from evodst.parsing.text import Words, reaching
+
+QUERY_REACH = 5
 
 _NEGATION_REACH = 4
 _DIRECTION_REACH = 5
@@ -50,6 +52,7 @@ class Span(Struct, frozen=True, gc=False):
 
 def span_of(match: Match, is_covered: bool, said: Words, cues: list[Cue], in_values: Collection[int]) -> Span:
     start, end = match.start, match.end
+    cues = cues and cues_about(start, end, cues)
     return Span(
         start,
         end,
@@ -57,9 +60,14 @@ def span_of(match: Match, is_covered: bool, said: Words, cues: list[Cue], in_val
         end - start < 3 and english.COMMON_WORDS.issuperset(said.words[start:end]),
         is_covered,
         bool(cues) and is_negated(start, end, said, cues, in_values),
-        bool(cues) and follows(start, said, cues, "query", _NEGATION_REACH + 1),
+        bool(cues) and follows(start, said, cues, "query", QUERY_REACH),
         *_direction(start, end, said, in_values),
     )
+
+
+def cues_about(start: int, end: int, cues: list[Cue]) -> list[Cue]:
+    """Those that are close enough to negate or query these words."""
+    return reaching(cues, start - QUERY_REACH, end + 1)
 
 
 def follows(start: int, said: Words, cues: list[Cue], name: str, reach: int, barriers: Collection[int] = ()) -> bool:

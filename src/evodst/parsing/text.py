@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -14,6 +17,9 @@ _TOKEN = re.compile(
 _DOTTED_HALF = re.compile(r"(?<![^\W\d])([apAP])\.[mM]\b(?:\.(?! +[A-Z]|$))?")
 _NAME_PARTS = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _PAUSES = frozenset(",;:.!?\u2014")
+_START, _END = attrgetter("start"), attrgetter("end")
+
+Found = TypeVar("Found")
 
 
 class Words(Struct, frozen=True, gc=False):
@@ -28,6 +34,8 @@ def split(text: str) -> Words:
         text = _DOTTED_HALF.sub(r"\1m", text)
     if text.isascii():
         text = text.lower().replace("'", "")
+        if text.replace(" ", "").isalpha():  # As most recognisers write.
+            return Words(tuple(text.split()), {})
     else:
         text = _MARKS.sub("", unicodedata.normalize("NFKD", _MARKS.sub("", text)).casefold())
     tokens = _TOKEN.findall(text.replace("&", " and "))
@@ -41,6 +49,14 @@ def split(text: str) -> Words:
         else:
             words.append(token)
     return Words(tuple(words), pauses)
+
+
+def reaching(found: list[Found], first: int, last: int) -> list[Found]:
+    """Of things in order that don't overlap, those that end at `first` or later and start at `last` or earlier.
+
+    A rule that looks at a word's surroundings goes through this, so that a turn's cost follows its length.
+    """
+    return found[bisect_left(found, first, key=_END) : bisect_right(found, last, key=_START)]
 
 
 def name_words(name: str) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from evodst.parsing.text import split
 
 _MAX_WORDS = 4
 _MIN_STEM = 4
+_EDGE = _MIN_STEM - 1  # Letters at one end that a word must share with a name, as it may lose an "s".
 _SAME_MEANING = 0.5
 _MAX_NAMES = 4
 
@@ -37,6 +38,10 @@ class TopicIndex:
             for word in telling:
                 self._parts.setdefault(word, {})[named.name] = 0.7 + 0.2 / len(telling)
         self._firsts = {form[:length] for form in self._wholes for length in range(1, len(form))}
+        self._by_edge: dict[str, list[str]] = {}
+        for form in self._wholes:
+            for edge in (form[:_EDGE], form[-_EDGE:]) if len(form) >= _MIN_STEM else ():
+                self._by_edge.setdefault(edge, []).append(form)
         self._named_by = lru_cache(maxsize=1 << 14)(self._names)
 
     def find(self, words: Sequence[str]) -> list[Topic]:
@@ -44,13 +49,11 @@ class TopicIndex:
         for start, word in enumerate(words):
             if start < taken:
                 continue
-            names, end, letters = self._named_by(word), start + 1, word
-            for last in range(start + 1, min(len(words), start + _MAX_WORDS)):
-                if letters not in self._firsts:
-                    break
-                letters += words[last]
+            names, end, letters, last = self._named_by(word), start + 1, word, start + 1
+            while letters in self._firsts and last < min(len(words), start + _MAX_WORDS):
+                letters, last = letters + words[last], last + 1
                 if letters in self._wholes:
-                    names, end = self._wholes[letters], last + 1
+                    names, end = self._wholes[letters], last
             # In "type of food", the first word only leads up to the name.
             if names and not (word in COMMON_WORDS and end == start + 1 and "of" in words[end : end + 1]):
                 topics.append(Topic(names, start, taken := end))
@@ -64,9 +67,9 @@ class TopicIndex:
         if len(word) >= _MIN_STEM and word not in COMMON_WORDS:
             # Names are often cut short or run together: "address" is `addr`, and "price" is `pricerange`.
             stem = word.removesuffix("s")
-            for form, names in self._wholes.items():
-                if len(form) >= _MIN_STEM and (word.startswith(form) or form.startswith(stem) or word.endswith(form)):
-                    options += [(name, 0.8) for name in names]
+            for form in (*self._by_edge.get(word[:_EDGE], ()), *self._by_edge.get(word[-_EDGE:], ())):
+                if word.startswith(form) or form.startswith(stem) or word.endswith(form):
+                    options += [(name, 0.8) for name in self._wholes[form]]
         found: dict[str, float] = {}
         for name, sure in sorted(options, key=lambda option: (-option[1], option[0])):
             if len(found) < _MAX_NAMES:

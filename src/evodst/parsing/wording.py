@@ -19,7 +19,7 @@ class Wording:
         features: Features = {}
         for rank, (reading, p) in enumerate(zip(hearing.readings, hearing.weights, strict=True)):
             sentence = reading.sentence
-            for name in {cue.name for cue in sentence.cues}:
+            for name in sentence.cue_names:
                 key = NAMED["cue " + name]
                 features[key] = features.get(key, 0.0) + p
             if rank == 0 or p > _WORTH_READING:
