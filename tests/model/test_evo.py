@@ -61,6 +61,15 @@ def test_explanations_name_the_turns_and_words(tracker):
     assert call.explain("cuisine", "Thai") == []
 
 
+def test_a_resumed_call_gives_no_reason_for_a_value_that_it_left_alone(tracker):
+    call = tracker.start()
+    call.update(user="to Redland")
+    resumed = tracker.resume(call.save())
+    assert resumed.update(user="Thai food").goal == {"district": "Redland", "cuisine": "Thai"}
+    assert resumed.explain("district", "Redland") == []
+    assert [reason.turn for reason in resumed.explain("cuisine", "Thai")] == [2]
+
+
 def test_a_long_call_keeps_an_early_value_and_a_bounded_state(tracker):
     call, cuisines = tracker.start(), list(tracker.domain.slots["cuisine"].values)
     call.update(user="deliver to clifton")

@@ -58,6 +58,8 @@ def stances(
             # "No, make it three" corrects one of several confirmed values, and leaves the rest.
             if len(doubted) == 1 or not any(other.act in ("inform", "deny") for other in acts):
                 opposed += doubted
+    if not (informed or affirmed or opposed):
+        return [], []
     latest: dict[str | Pair, Pair] = {}
     for pair in (*(pair for pair in affirmed if pair not in opposed), *informed):
         is_multiple = domain is not None and pair[0] in domain.slots and domain.slots[pair[0]].multiple

@@ -19,6 +19,7 @@ from evodst.formats.recognisers.weighing import from_log_scores as from_log_scor
 T = TypeVar("T")
 _Scalar = str | int | float | date | time
 
+_SEQUENCE = (list, tuple)  # A union would be built anew for each entry.
 _ROUNDING = 1e-6  # Logged probabilities can be a hair above 1.
 _NOT_WORDS = ("!null", "<s>", "</s>")
 
@@ -155,7 +156,7 @@ def _kind(value: object) -> str:
 def _each(items: object, place: str, read: Callable[[Any, str], T]) -> tuple[T, ...]:
     if items is None:
         return ()
-    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
+    if type(items) is not list and (isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable)):
         raise TurnError(f"{place}: expected a list, not {_kind(items)}")
     return tuple([read(item, f"{place}[{index}]") for index, item in enumerate(items)])
 
@@ -167,13 +168,13 @@ def _probability(score: object, place: str) -> float:
         score = float(max(-1e300, min(1e300, score))) if isinstance(score, int) else float(score)
     if not 0 <= score <= 1 + _ROUNDING:
         raise TurnError(f"{place}: the probability {score} is outside [0, 1]")
-    return min(score, 1.0)
+    return score if score < 1 else 1.0
 
 
 def _hypothesis(entry: Any, place: str) -> Hypothesis:
     text: object
     score = words = None
-    if isinstance(entry, list | tuple) and len(entry) == 2:
+    if isinstance(entry, _SEQUENCE) and len(entry) == 2:
         text, score = entry
     elif isinstance(entry, Mapping):
         text, score, words = entry.get("text"), entry.get("score"), entry.get("words")
@@ -214,7 +215,7 @@ def _act(entry: Any, place: str) -> Act:
 
 
 def _pair(entry: Any, place: str) -> Pair:
-    if not isinstance(entry, list | tuple) or len(entry) != 2 or not isinstance(entry[0], str):
+    if not isinstance(entry, _SEQUENCE) or len(entry) != 2 or not isinstance(entry[0], str):
         raise TurnError(f"{place}: expected [slot, value], not {_kind(entry)}")
     return _whole(entry[0]), value_text(entry[1])
 

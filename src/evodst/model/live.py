@@ -59,10 +59,11 @@ class Tracker:
         lists = {name: values for name, values in saved.values.items() if name in slots and slots[name].type == "list"}
         engine = self._engine_with(lists)
         belief, context = _within(engine, saved)
-        memory = engine.memory_of(belief)
-        if saved.fingerprint == self._fingerprint:
+        if saved.fingerprint != self._fingerprint:
+            memory = engine.memory_of(belief)
+        else:
             try:
-                memory = msgspec.convert(saved.memory, type(memory))
+                memory = msgspec.convert(saved.memory, type(engine.memory_of(Belief())))
             except msgspec.ValidationError as error:
                 raise StateError(f"the call state's memory is damaged: {error}") from None
         return Call(self, State(context, memory, belief, saved.turns, saved.confirmed), lists)

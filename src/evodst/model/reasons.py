@@ -40,7 +40,7 @@ def with_turn(
         for value, p in values.items():
             pair, was = (slot, value), earlier.get(value, 0.0)
             known = reasons.get(pair, ())
-            if not known or abs(p - was) >= _NOTICEABLE:
+            if value not in earlier or abs(p - was) >= _NOTICEABLE:
                 words = evidence.quotes.get(pair) or (turn.user[0].text if turn.user else "")
                 prompt = " ".join([str(act) for act in evidence.system_acts if pair in act.slots])
                 if value in turn.set.get(slot, ()):

@@ -136,15 +136,16 @@ class Engine:
     def annotated(self, before: Belief, state: State, evidence: Evidence) -> State:
         """With `changed` and `confirmed` worked out, which only a live call needs."""
         after = state.belief
-        held = {slot: self.likely(slot, values) for slot, values in after.slots.items()}
-        names = {**before.slots, **after.slots}
-        changed = tuple(slot for slot in names if held.get(slot, ()) != self.likely(slot, before.slots.get(slot, {})))
+
+        def held(belief: Belief, slot: str) -> tuple[str, ...]:
+            return self.likely(slot, belief.slots.get(slot, {}))
+
+        moved = [slot for slot in {**before.slots, **after.slots} if before.slots.get(slot) != after.slots.get(slot)]
+        changed = tuple(slot for slot in moved if held(before, slot) != held(after, slot))
         affirmed = dict(state.confirmed)
         for slot, value in _affirmed(evidence, self.domain):
             affirmed[slot] = (*affirmed.get(slot, ()), value)
-        confirmed = {
-            slot: held[slot] for slot, values in affirmed.items() if held.get(slot) and {*held[slot]} <= {*values}
-        }
+        confirmed = {slot: now for slot in affirmed if (now := held(after, slot)) and {*now} <= {*affirmed[slot]}}
         belief = structs.replace(after, changed=changed, confirmed=tuple(confirmed))
         return structs.replace(state, belief=belief, confirmed=confirmed)
 
@@ -152,8 +153,11 @@ class Engine:
 def _affirmed(evidence: Evidence, domain: Domain) -> list[Pair]:
     """The pairs that the system put to the user, and that the user most likely agreed to."""
     put = pairs_of(evidence.system_acts, "expl-conf", "offer", "select")
-    agreed = [(stances(evidence.system_acts, h.acts, domain)[0], h.score) for h in evidence.hypotheses if put]
-    return [pair for pair in put if sum(score for pairs, score in agreed if pair in pairs) >= _LIKELY]
+    agreed = dict.fromkeys(put, 0.0)
+    for hypothesis in evidence.hypotheses if put else ():
+        for pair in agreed.keys() & stances(evidence.system_acts, hypothesis.acts, domain)[0]:
+            agreed[pair] += hypothesis.score
+    return [pair for pair, score in agreed.items() if score >= _LIKELY]
 
 
 def with_values(domain: Domain, values: dict[str, dict[str, tuple[str, ...]]]) -> Domain:

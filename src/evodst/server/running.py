@@ -40,6 +40,7 @@ def run(app: FastAPI, settings: Settings, port: int, workers: int = 1) -> None:
         log_level="warning",
         access_log=False,
         proxy_headers=False,
+        ws_per_message_deflate=False,  # A state is mostly raw floats: packing one costs more than sending it.
         ws_max_size=limits.MAX_BODY,
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )

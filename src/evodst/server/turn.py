@@ -25,7 +25,6 @@ Explanations = dict[str, dict[str, list[Reason]]]
 
 _ONE = 1.000001
 _ROUNDING = 0.001
-_WORTH_EXPLAINING = 0.02
 
 
 class NotJsonError(EvodstError):
@@ -134,7 +133,7 @@ def _reply(call: Call, turn: Turn, explain: bool) -> Reply:
         raise _UnsoundError
     if b"[null" in saved or b",null" in saved:  # How NaN in the model's memory is written. `resume` refuses it.
         call.tracker.resume(state)
-    explanations = _explanations(call, belief, state["turns"]) if explain else UNSET
+    explanations = _explanations(call, belief) if explain else UNSET
     fields = (belief.slots, belief.requested, belief.method, belief.rejected, belief.changed, belief.confirmed)
     return Reply(belief.goal, *fields, state, explanations)
 
@@ -154,15 +153,11 @@ def _is_sound(belief: Belief, domain: Domain) -> bool:
     )
 
 
-def _explanations(call: Call, belief: Belief, number: int) -> Explanations:
-    """A resumed call has a reason for every value that it holds, so those that this turn left alone are dropped."""
+def _explanations(call: Call, belief: Belief) -> Explanations:
+    """Each request starts or resumes a call, so all its reasons are this turn's."""
     explanations: Explanations = {}
     for slot, values in belief.slots.items():
         for value in values:
-            if moved := [r for r in call.explain(slot, value) if r.turn == number and _is_move(r)]:
-                explanations.setdefault(slot, {})[value] = moved
+            if reasons := call.explain(slot, value):
+                explanations.setdefault(slot, {})[value] = reasons
     return explanations
-
-
-def _is_move(reason: Reason) -> bool:
-    return not reason.before or abs(reason.after - reason.before) >= _WORTH_EXPLAINING
