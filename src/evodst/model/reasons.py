@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from evodst.core.acts import Pair
+from evodst.core.acts import Act, Pair
 from evodst.core.belief import Belief
 from evodst.core.dialogue import Turn
 from evodst.core.domain import MASK, Domain
@@ -35,6 +35,10 @@ def with_turn(
 ) -> Reasons:
     """The reasons for the values that are still believed, with this turn's added."""
     updated: Reasons = {}
+    naming: dict[Pair, list[Act]] = {}
+    for act in evidence.system_acts:
+        for pair in set(act.slots):
+            naming.setdefault(pair, []).append(act)
     for slot, values in after.slots.items():
         earlier = before.slots.get(slot, {})
         for value, p in values.items():
@@ -42,7 +46,7 @@ def with_turn(
             known = reasons.get(pair, ())
             if value not in earlier or abs(p - was) >= _NOTICEABLE:
                 words = evidence.quotes.get(pair) or (turn.user[0].text if turn.user else "")
-                prompt = " ".join([str(act) for act in evidence.system_acts if pair in act.slots])
+                prompt = " ".join(map(str, naming.get(pair, ())))
                 if value in turn.set.get(slot, ()):
                     words, prompt = "", "set"
                 elif domain.slots[slot].sensitive:

@@ -18,12 +18,11 @@ from evodst.numeric.arrays import Params
 from evodst.numeric.hashing import NAMED, worded
 from evodst.parsing.clue_table import FAINT, ClueTable
 from evodst.parsing.combine import averaged
-from evodst.parsing.index import likeness_of
 from evodst.parsing.lexicon import Hearing, LexiconParser
 from evodst.parsing.mentions import Mention, closeness, gather
 from evodst.parsing.phrase_mining import with_synonyms
 from evodst.parsing.roles import role_of
-from evodst.parsing.text import split
+from evodst.parsing.standing import Standing
 from evodst.parsing.tuples import TupleClassifiers, n_best, observe
 from evodst.parsing.vectors import english_vectors
 from evodst.parsing.wording import Wording
@@ -70,8 +69,12 @@ class ClueParser:
 
         table = ClueTable(prior)
         mentions = gather(hearing)
+        ranks = {mention.rank for mention in mentions.values()}
+        standings = {rank: Standing(hearing, rank, turn.user[rank].words) for rank in ranks}
         for pair, mention in mentions.items():
-            self._mention(table.value(("goal", pair[0]), pair[1], mention.strength), pair, mention, hearing, turn)
+            features = table.value(("goal", pair[0]), pair[1], mention.strength)
+            self._mention(features, pair, mention, hearing)
+            features.update(standings[mention.rank].features(mention))
         quotes = {pair: mention.words(hearing) for pair, mention in mentions.items()}
         if turn.batch:
             self._batch(table, turn.batch)
@@ -103,7 +106,7 @@ class ClueParser:
         }
         return {NAMED[name]: float(weight) for name, weight in facts.items() if weight}
 
-    def _mention(self, features: Features, pair: Pair, mention: Mention, hearing: Hearing, turn: Turn) -> None:
+    def _mention(self, features: Features, pair: Pair, mention: Mention, hearing: Hearing) -> None:
         slot = pair[0]
         span, sentence = mention.span, hearing.readings[mention.rank].sentence
         likeness, meanings = span.likeness, self.lexicon.sentences.meanings
@@ -130,12 +133,6 @@ class ClueParser:
             features[NAMED["is a slot's name"]] = 1.0
         if span.is_ordinary:
             features[NAMED["ordinary"]] = 1.0
-        if len(hearing.readings) > 1:
-            features.update(_against_the_list(mention, hearing))
-        if confidences := turn.user[mention.rank].words:
-            doubts = [1 - sure for word, sure in confidences if not set(split(word).words).isdisjoint(words)]
-            features[NAMED["word doubt"]] = 2 * max(doubts, default=0.0)
-            features[NAMED["words scored"]] = 1.0
 
         role = role_of(span, slot, sentence, hearing.situation, meanings)
         features[NAMED["related before"]], features[NAMED["related after"]] = role.before, role.after
@@ -289,21 +286,6 @@ class ClueParser:
             if weight:
                 features[NAMED[name]] = float(weight)
         return features
-
-
-def _against_the_list(mention: Mention, hearing: Hearing) -> Features:
-    """How a mention's hypothesis stands to the best one. A value that is tacked on is seldom meant. One that sounds
-    like the words in its place often is."""
-    own, best = hearing.readings[mention.rank].sentence, hearing.readings[0].sentence
-    odds = hearing.weights[mention.rank] / (hearing.weights[0] or 1.0)
-    facts = {"odds to the best": min(1.0, odds) ** 0.3, "depth in the list": math.log1p(mention.rank) / 2}
-    if mention.first_rank:
-        others = [place for place, word in enumerate(best.said.words) if word not in own.said.words]
-        kind = "nothing" if not others else "a value" if not best.in_values.isdisjoint(others) else "words"
-        displaced = "".join(best.said.words[place] for place in others)
-        facts[f"in place of {kind}"] = 1.0
-        facts[f"sounds like {kind}"] = likeness_of(own.quote(mention.span), displaced)
-    return {NAMED[name]: weight for name, weight in facts.items()}
 
 
 def _missed(prior: Support, hearing: Hearing) -> RowClues:

@@ -59,10 +59,10 @@ def sound_of(letters: str) -> str:
     return _DOUBLED.sub("", metaphone(letters))
 
 
-def likeness_of(first: str, second: str) -> float:
+def likeness_to(letters: str) -> Callable[[str], float]:
     """From 0 to 1, by spelling and by sound."""
-    scorer = Indel.normalized_similarity
-    return (scorer(first, second) + scorer(sound_of(first), sound_of(second))) / 2
+    scorer, sound = Indel.normalized_similarity, sound_of(letters)
+    return lambda other: (scorer(other, letters) + scorer(sound_of(other), sound)) / 2
 
 
 def _blended(spelling: float, sound: float) -> float:
