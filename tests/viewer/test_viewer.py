@@ -66,7 +66,7 @@ def test_markup_is_text_and_fits_a_narrow_screen(page, written, markup):
     [
         ([{"set": {"colour": "red"}}], "out.html", "call a: turns[0]: set: the domain has no slot 'colour'"),
         ([{}], "calls.jsonl", "end in .html"),
-        ([{}] * 100_001, "out.html", "over 100,000 turns"),
+        ([{}] * 100_001, "out.html", "past the limit of 100,000 turns"),
     ],
 )
 def test_bad_input_is_named_and_writes_nothing(evodst, takeaway, tmp_path, turns, output, cause):

@@ -98,6 +98,7 @@ def extend(
     settings: dict[str, Any] = {"synonyms": synonyms, "tied": True}
     if start.header.kind == "evo":  # A tracker goes on with the rule that it was trained to correct.
         settings["joint"] = old_parser.settings.get("joint", False)
+        settings["echoes"] = old_parser.settings.get("echoes", {})
         settings["tuples_share"] = old_parser.settings.get("tuples_share", 0.0)
     plan = ParserPlan(
         kind=start.header.kind,

@@ -29,7 +29,9 @@ _MIN_STEPS = 800
 _MAX_REPEATS = 6  # Of a small set of turns in one epoch.
 _SCHEDULE = Schedule(epochs=14, rate=0.006, weight_decay=0.2)
 _GROWING = Schedule(epochs=6, rate=0.003)
-_WORD_DROPOUT = 0.4
+_SPARSITY = 0.8
+_SHRINKAGE = 0.6
+_WORD_DROPOUT = 0.25
 _OWN_DROPOUT = 0.1  # Teaches the shared weights to manage alone, as they must for a new value.
 
 
@@ -91,7 +93,7 @@ def fit_tuples(domain: Domain, calls: Sequence[ObservedCall], seed: int, start: 
         bag = jax.ops.segment_sum(params["table"][buckets] * weights[:, None], rows, _BATCH, indices_are_sorted=True)
         own = params["own"] * jax.random.bernoulli(own_key, 1 - _OWN_DROPOUT, (len(places), 1))
         errors = optax.sigmoid_binary_cross_entropy(tuples.logits(jnp, params, bag, own, hinted, kinds), wanted)
-        return (errors * counted).sum() / _BATCH
+        return (errors * counted).sum() / _BATCH + _penalty(params, centre) / len(examples)
 
     order = np.random.default_rng(seed).permutation(len(examples))
     chunks = [[examples[i] for i in order[start : start + _BATCH]] for start in range(0, len(examples), _BATCH)]
@@ -107,11 +109,18 @@ def fit_tuples(domain: Domain, calls: Sequence[ObservedCall], seed: int, start: 
             answers = jax.nn.sigmoid(tuples.logits(np, params, np.asarray(bag), params["own"], hinted, kinds))
             generated = [row for row, example in enumerate(chunk) if example.call.is_generated]
             wanted[generated, : len(old)] = np.asarray(answers)[generated, : len(old)]
+    centre = dict(params) if start else {}
     if batches and places:
         repeated = batches * min(_MAX_REPEATS, -(-_MIN_STEPS // (len(batches) * schedule.epochs)))
         params = minimise(loss, params, lambda _: repeated, schedule, seed)
     params["table"] = params["table"].astype(np.float16)
     return Fitted({"tuples": [[item.act, item.slots] for item in places]}, params)
+
+
+def _penalty(params: Params, centre: Params) -> Array:
+    """A prior under which most n-grams mean nothing new. Without it, a small set of calls is learned by heart."""
+    table, own, shared = (jnp.square(params[name] - centre.get(name, 0)) for name in ("table", "own", "shared"))
+    return _SPARSITY * jnp.sqrt(table.sum(-1) + 1e-6).sum() + _SHRINKAGE * (own.sum() + shared[:-1].sum())
 
 
 def _inventory(domain: Domain, examples: Sequence[_Example]) -> list[Act]:

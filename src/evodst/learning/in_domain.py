@@ -9,9 +9,9 @@ from evodst.core.dialogue import Dialogue
 from evodst.core.domain import Domain
 from evodst.formats.modelfile import read_model
 from evodst.learning.calls import Fitted, ParsedCall, Progress
+from evodst.learning.echoes import learn_echoes
 from evodst.learning.fit_evo import Recipe, fit_evo
 from evodst.learning.lanes import encode
-from evodst.learning.synonyms import learn_synonyms
 from evodst.model.catalogue import DEFAULT_FILE
 
 _IN_DOMAIN = Recipe(members=3, min_steps=200)
@@ -19,10 +19,7 @@ _ENOUGH_ALONE = 1000  # Calls. With fewer, evo starts from the default model; wi
 
 
 def parser_settings(domain: Domain, dialogues: Sequence[Dialogue]) -> dict[str, Any]:
-    settings: dict[str, Any] = {"tied": True, "tuples_share": 1.0, "joint": True}
-    if all(label.semantics is None for d in dialogues for label in d.labels):
-        settings["synonyms"] = learn_synonyms(domain, dialogues, {})  # Goal labels alone teach the classifiers less.
-    return settings
+    return {"tied": True, "tuples_share": 1.0, "joint": True, "echoes": learn_echoes(domain, dialogues)}
 
 
 def fit_in_domain(

@@ -23,6 +23,7 @@ from evodst.parsing.mentions import Mention, closeness, gather
 from evodst.parsing.phrase_mining import with_synonyms
 from evodst.parsing.roles import role_of
 from evodst.parsing.standing import Standing
+from evodst.parsing.text import split
 from evodst.parsing.tuples import TupleClassifiers, n_best, observe
 from evodst.parsing.vectors import english_vectors
 from evodst.parsing.wording import Wording
@@ -42,6 +43,7 @@ class ClueParser:
         self.wording = Wording()
         self.is_tied = settings.get("tied", False)
         self.has_joint = settings.get("joint", False)
+        self.echoes = settings.get("echoes", {})
         self.tuples_share = settings.get("tuples_share", 0.0)
         self.classifiers = TupleClassifiers(domain, settings, tensors) if "tuples" in settings else None
         self._slot_features = {name: self._describe(slot) for name, slot in domain.slots.items()}
@@ -82,6 +84,8 @@ class ClueParser:
             table.add_support(name, support)
         self._system(table, context, hearing, turn)
         self._topics(table, hearing)
+        if self.echoes:
+            self._echoed(table, turn.system, hearing)
         if self.has_joint:
             for method in ("byconstraints", "byalternatives"):  # A garbled turn may show either.
                 table.value(METHOD, method, FAINT)
@@ -131,6 +135,9 @@ class ClueParser:
             features[NAMED["placed in a rival"]] = 1.0
         if likeness.score < 1 and "<name>" in sentence.masked[span.start : span.end]:
             features[NAMED["is a slot's name"]] = 1.0
+        for (name, _), other in hearing.readings[mention.rank].chosen.items():
+            if name == slot and other is not span:  # "Thai, or failing that Greek"
+                features[NAMED["said before another" if other.start > span.start else "said after another"]] = 1.0
         if span.is_ordinary:
             features[NAMED["ordinary"]] = 1.0
 
@@ -206,6 +213,15 @@ class ClueParser:
                 answers = ("true", "false") if slots[name].type == "boolean" else ()
                 for value in (*answers, *([DONTCARE] if slots[name].dontcare else [])):
                     table.value(("goal", name), value, 0.01)
+
+    def _echoed(self, table: ClueTable, prompt: str, hearing: Hearing) -> None:
+        """The values that the prompt's words went with in training."""
+        for word in dict.fromkeys(split(prompt).words):
+            for slot, value, share in self.echoes.get(word, ()):
+                if self.domain.holds(slot, value) and hearing.situation.allows(slot):
+                    features = table.value(("goal", slot), value, 0.05)
+                    features[NAMED["echoed"]] = max(share, features.get(NAMED["echoed"], 0.0))
+                    features[worded(f"echoed by {word}")] = 0.6
 
     def _topics(self, table: ClueTable, hearing: Hearing) -> None:
         """Where a slot or requestable is named, the words around tell whether it is asked for or waved away."""
