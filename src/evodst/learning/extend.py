@@ -32,6 +32,7 @@ from evodst.parsing.phrase_mining import with_synonyms
 from evodst.scoring.featured import featured
 
 _FINE_TUNING = Recipe(schedule=Schedule(epochs=3, rate=0.0005), members=2, min_steps=12)
+_RELEARNING = Recipe(schedule=Schedule(epochs=6, rate=0.002, weight_decay=0.1), members=2, min_steps=60)
 _GENERATED_CALLS = 900
 _SOURCE_CALLS = 500  # Of real speech, for the parser. Patterns come from all.
 _ENOUGH_TO_TIE = 5  # Real calls, for a general model. With fewer, it gains only synonyms.
@@ -92,14 +93,16 @@ def extend(
         generated = _recognised(generate_calls(known, count, random, patterns), known, sources, random)
     facts["generated calls"] = str(len(generated))
 
-    real += guessed
     is_general = not old_parser.tensors
+    # With enough labels, a tracker that corrects the lexicon is taught to correct the classifiers instead.
+    relearns = len(real) >= _ENOUGH_TO_RETUNE and not old_parser.settings.get("tuples_share")
+    real += guessed
     retunes = start.header.kind == "evo" and len(real) >= (_ENOUGH_TO_TIE if is_general else _ENOUGH_TO_RETUNE)
     settings: dict[str, Any] = {"synonyms": synonyms, "tied": True}
     if start.header.kind == "evo":  # A tracker goes on with the rule that it was trained to correct.
         settings["joint"] = old_parser.settings.get("joint", False)
         settings["echoes"] = old_parser.settings.get("echoes", {})
-        settings["tuples_share"] = old_parser.settings.get("tuples_share", 0.0)
+        settings["tuples_share"] = 1.0 if relearns else old_parser.settings.get("tuples_share", 0.0)
     plan = ParserPlan(
         kind=start.header.kind,
         seed=seed,
@@ -113,7 +116,8 @@ def extend(
     if retunes:
         # Generated calls teach the parser only: a tracker that learns their made-up habits does worse on real ones.
         calls = list(map(encode, parsed[: len(real)]))
-        recipe = structs.replace(_FINE_TUNING, members=max(_FINE_TUNING.members, len(tracker.tensors["state"])))
+        recipe = _RELEARNING if relearns else _FINE_TUNING
+        recipe = structs.replace(recipe, members=max(recipe.members, len(tracker.tensors["state"])))
         tracker = Fitted(tracker.settings, fit_evo(calls, [], recipe, seed, progress, tracker.tensors).tensors)
     if start.header.kind == "rnn":
         tracker = adapted(domain, guessed, old_parser, tracker, seed, progress)

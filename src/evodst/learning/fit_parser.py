@@ -56,7 +56,7 @@ def fit_parser(
     for number, places in enumerate(_folds(calls, plan), 1):
         progress(f"parser: fold {number}")
         others = [call for place, call in enumerate(calls) if place not in places]
-        fitted = fit_tuples(domain, [*others, *plan.extra], plan.seed + number, plan.start)
+        fitted = _classifiers(domain, others, plan, plan.seed + number)
         folds.append((fitted, sorted(places)))
         classifiers = TupleClassifiers(domain, fitted.settings, fitted.tensors)
         for place in sorted(places):
@@ -76,7 +76,14 @@ def fit_parser(
     for fitted, held in folds:
         parsed |= zip(held, parsed_by(plan.kind, whole(fitted), domain, [dialogues[p] for p in held]), strict=True)
     progress("parser: all calls")
-    return whole(fit_tuples(domain, [*calls, *plan.extra], plan.seed, plan.start)), [parsed[p] for p in sorted(parsed)]
+    return whole(_classifiers(domain, calls, plan, plan.seed)), [parsed[p] for p in sorted(parsed)]
+
+
+def _classifiers(domain: Domain, calls: Sequence[ObservedCall], plan: ParserPlan, seed: int) -> Fitted:
+    """The domain's own real calls have the last word: their labels may follow other conventions than the rest."""
+    fitted = fit_tuples(domain, [*calls, *plan.extra], seed, plan.start)
+    own = [call for call in calls if not call.is_generated]
+    return fit_tuples(domain, own, seed, fitted, True) if 0 < len(own) < len(calls) + len(plan.extra) else fitted
 
 
 def parsed_by(kind: str, fitted: Fitted, domain: Domain, dialogues: Sequence[Dialogue]) -> list[ParsedCall]:

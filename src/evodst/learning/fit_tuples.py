@@ -29,6 +29,7 @@ _MIN_STEPS = 800
 _MAX_REPEATS = 6  # Of a small set of turns in one epoch.
 _SCHEDULE = Schedule(epochs=14, rate=0.006, weight_decay=0.2)
 _GROWING = Schedule(epochs=6, rate=0.003)
+_LAST_WORD = Schedule(epochs=10, rate=0.01)
 _SPARSITY = 0.8
 _SHRINKAGE = 0.6
 _WORD_DROPOUT = 0.25
@@ -74,8 +75,10 @@ def observed(domain: Domain, dialogues: Sequence[Dialogue]) -> list[ObservedCall
     return calls
 
 
-def fit_tuples(domain: Domain, calls: Sequence[ObservedCall], seed: int, start: Fitted | None = None) -> Fitted:
-    """`start` holds classifiers to grow from."""
+def fit_tuples(
+    domain: Domain, calls: Sequence[ObservedCall], seed: int, start: Fitted | None = None, is_last_word: bool = False
+) -> Fitted:
+    """`start` holds classifiers to grow from. For a last word, the weights that all tuples share stay as they are."""
     examples = [
         _Example(observation, truth, unknown, call)
         for call in calls
@@ -88,6 +91,8 @@ def fit_tuples(domain: Domain, calls: Sequence[ObservedCall], seed: int, start: 
 
     def loss(params: Params, batch: Batch, key: Array) -> Array:
         buckets, weights, rows, hinted, wanted, counted = batch
+        if is_last_word:
+            params = {**jax.lax.stop_gradient(params), "own": params["own"]}
         word_key, own_key = jax.random.split(key)
         weights = weights * jax.random.bernoulli(word_key, 1 - _WORD_DROPOUT, weights.shape) / (1 - _WORD_DROPOUT)
         bag = jax.ops.segment_sum(params["table"][buckets] * weights[:, None], rows, _BATCH, indices_are_sorted=True)
@@ -103,12 +108,7 @@ def fit_tuples(domain: Domain, calls: Sequence[ObservedCall], seed: int, start: 
     if start:
         params = {name: start.tensors[name].astype(np.float32) for name in params}
         params["own"], schedule = np.pad(params["own"], ((0, len(places) - len(old)), (0, 0))), _GROWING
-        for chunk, (buckets, weights, rows, hinted, wanted, _) in zip(chunks, batches, strict=True):
-            # Real speech taught the old classifiers more than generated speech can. On that, they keep their answers.
-            bag = jax.ops.segment_sum(params["table"][buckets] * weights[:, None], rows, _BATCH)
-            answers = jax.nn.sigmoid(tuples.logits(np, params, np.asarray(bag), params["own"], hinted, kinds))
-            generated = [row for row, example in enumerate(chunk) if example.call.is_generated]
-            wanted[generated, : len(old)] = np.asarray(answers)[generated, : len(old)]
+        schedule = _LAST_WORD if is_last_word else schedule
     centre = dict(params) if start else {}
     if batches and places:
         repeated = batches * min(_MAX_REPEATS, -(-_MIN_STEPS // (len(batches) * schedule.epochs)))
