@@ -139,3 +139,12 @@ def test_with_homonyms_adds_callers_ordinary_words_to_long_lists_that_stay_share
     slots = variants.with_homonyms(domain, [saying("go to town please")] * 2, Random(0)).slots
     assert slots["from"].values == slots["to"].values == towns | {"please": ()}
     assert slots["area"] == DOMAIN.slots["area"]
+
+
+def test_rivals_are_right_as_often_as_their_scores_say():
+    random = Random(0)
+    lists = [variants.with_rivals(CALL, [CALL], Confusions(), random).turns[1].user for _ in range(1500)]
+    assert all(sum(h.score for h in listed) == pytest.approx(1) for listed in lists)
+    right = sum(listed[0].text == "yes in the south" for listed in lists)
+    assert right == pytest.approx(sum(listed[0].score for listed in lists), rel=0.04)
+    assert right < 1400

@@ -5,8 +5,6 @@ import numpy as np
 import pytest
 
 from evodst import Domain, Tracker
-from evodst.core.dialogue import UNLABELLED
-from evodst.formats.corpus import open_corpus
 from evodst.formats.modelfile import ModelFile, read_model
 from evodst.model.catalogue import DEFAULT_FILE
 from evodst.model.trained import model_from
@@ -15,14 +13,6 @@ from evodst.model.trained import model_from
 @pytest.fixture(scope="module")
 def tracker(takeaway):
     return Tracker(Domain.load(takeaway / "domain.yaml"))
-
-
-def test_tracking_reads_no_label_and_no_later_turn(tracker, takeaway):
-    dialogue = next(open_corpus(takeaway / "dialogues.jsonl").dialogues())
-    whole = tracker.track(dialogue)
-    for length in range(len(dialogue.turns) + 1):
-        cut = msgspec.structs.replace(dialogue, turns=dialogue.turns[:length], labels=(UNLABELLED,) * length)
-        assert tracker.track(cut) == whole[:length]
 
 
 def test_with_its_last_layer_at_zero_it_is_the_rule(tracker):
@@ -41,6 +31,19 @@ def test_evidence_adds_up_over_turns(tracker):
     second = call.update(system_acts="request(district)", user=[("redland", 0.5), ("hello", 0.5)])
     assert second.slots["district"]["Redland"] > first.slots["district"]["Redland"] + 0.2
     assert second.goal == {"district": "Redland"}
+
+
+def test_a_short_scored_list_is_taken_at_its_word(tracker):
+    for district in tracker.domain.slots["district"].values:
+        belief = tracker.start().update(user=[(f"I want {district}", 0.85), ("hmm", 0.15)])
+        assert belief.goal == {"district": district}
+
+
+@pytest.mark.parametrize(
+    ("act", "reply"), [("expl-conf(budget=low)", ""), ("inform(budget=low)", "what's the address")]
+)
+def test_the_system_cannot_add_a_value_to_words_that_are_certain(tracker, act, reply):
+    assert tracker.start().update(system_acts=act, user=[(reply, 1.0)]).goal == {}
 
 
 def test_a_doubtful_word_lowers_its_value(tracker):

@@ -86,6 +86,14 @@ def test_answers(tracker, slot, replies, value):
     assert not belief.rejected
 
 
+@pytest.mark.parametrize("replies", [["four two one, that's it"], ["four two one", "no that is all"]])
+def test_a_short_number_is_rejected_once_the_caller_closes_it(tracker, replies):
+    belief = answer(tracker, "pin", *replies)
+    assert (belief.goal, list(belief.rejected)) == ({}, ["pin"])
+    assert answer(tracker, "pin", *replies, "nine").goal == {}
+    assert answer(tracker, "pin", "four two one", "nine, that's it").goal == {"pin": "4219"}
+
+
 def test_values_beside_others(tracker):
     goal = answer(tracker, "surname", "it's Hartley and I'd like Friday").goal
     assert goal == {"surname": "Hartley", "day": "2027-03-05"}

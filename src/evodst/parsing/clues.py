@@ -21,9 +21,9 @@ from evodst.parsing.combine import averaged
 from evodst.parsing.lexicon import Hearing, LexiconParser
 from evodst.parsing.mentions import Mention, closeness, gather
 from evodst.parsing.phrase_mining import with_synonyms
+from evodst.parsing.prompt_clues import add_acts, add_echoes
 from evodst.parsing.roles import role_of
 from evodst.parsing.standing import Standing
-from evodst.parsing.text import split
 from evodst.parsing.tuples import TupleClassifiers, n_best, observe
 from evodst.parsing.vectors import english_vectors
 from evodst.parsing.wording import Wording
@@ -76,16 +76,16 @@ class ClueParser:
         for pair, mention in mentions.items():
             features = table.value(("goal", pair[0]), pair[1], mention.strength)
             self._mention(features, pair, mention, hearing)
-            features.update(standings[mention.rank].features(mention))
+            features.update(standings[mention.rank].features(pair[0], mention))
         quotes = {pair: mention.words(hearing) for pair, mention in mentions.items()}
         if turn.batch:
             self._batch(table, turn.batch)
         for name, support in sources.items():
             table.add_support(name, support)
-        self._system(table, context, hearing, turn)
+        add_acts(table, domain, turn, hearing, context.offer_age)
         self._topics(table, hearing)
         if self.echoes:
-            self._echoed(table, turn.system, hearing)
+            add_echoes(table, domain, turn.system, hearing.situation, self.echoes)
         if self.has_joint:
             for method in ("byconstraints", "byalternatives"):  # A garbled turn may show either.
                 table.value(METHOD, method, FAINT)
@@ -131,13 +131,8 @@ class ClueParser:
             features[NAMED["suits its type"]], features[NAMED["share of readings"]] = suits, span.share_of(pair)
         if pair[1] in hearing.situation.held.get(slot, ()):
             features[NAMED["said before"]] = 1.0
-        if any(other is span and name != slot for (name, _), other in hearing.readings[mention.rank].chosen.items()):
-            features[NAMED["placed in a rival"]] = 1.0
         if likeness.score < 1 and "<name>" in sentence.masked[span.start : span.end]:
             features[NAMED["is a slot's name"]] = 1.0
-        for (name, _), other in hearing.readings[mention.rank].chosen.items():
-            if name == slot and other is not span:  # "Thai, or failing that Greek"
-                features[NAMED["said before another" if other.start > span.start else "said after another"]] = 1.0
         if span.is_ordinary:
             features[NAMED["ordinary"]] = 1.0
 
@@ -177,51 +172,6 @@ class ClueParser:
         for ((slot, value), kind), mass in sorted(masses.items()):
             features = table.value(("goal", slot), value, mass**0.5 * (0.8 if kind in ("exact", "network") else 0.1))
             features[NAMED[f"batch {kind}"]], features[NAMED[f"root batch {kind}"]] = mass, mass**0.2
-
-    def _system(self, table: ClueTable, context: Context, hearing: Hearing, turn: Turn) -> None:
-        slots, situation, source = self.domain.slots, hearing.situation, "system" if turn.system_acts else "guessed"
-        # A yes answers the last question, and not an offer that came before it.
-        on_offer = () if pairs_of(situation.acts, "request") else situation.offered
-        # Where the words are beyond doubt, the system can't have heard a value that we missed.
-        is_certain = all(hypothesis.score == 1 for hypothesis in turn.user)
-        is_silent = not any(reading.sentence.said.words for reading in hearing.readings)
-        for act in situation.acts:
-            for slot, value in act.slots if on_offer or act.act != "offer" else ():
-                name = value if slot == "slot" else slot
-                if name in slots:
-                    table.row(("goal", name))[worded(f"system {act.act} slot", is_word=False)] = 1.0
-                    if slot != "slot" and slots[name].holds(value):
-                        # What a system's own acts report is evidence of what it heard. A passing mention is not.
-                        is_put = act.act in ("expl-conf", "impl-conf", "select", "offer")
-                        strength = 0.3 if is_put else 0.05 if source == "system" else 0.0
-                        if is_certain and (is_silent or not is_put):
-                            strength = 0.0
-                        features = table.value(("goal", name), value, strength)
-                        features[worded(f"{source} {act.act} value", is_word=False)] = 1.0
-                        if is_certain and value not in situation.held.get(name, ()):
-                            features[NAMED["never said"]] = 1.0
-        for place, (slot, value) in enumerate(on_offer):
-            features = table.value(("goal", slot), value, 0.2)
-            features[NAMED[f"on offer for {min(context.offer_age, 2)}"]] = 1.0
-            features[NAMED[f"offered at place {min(place, 2)}"]] = 1.0
-            features[NAMED[f"on offer, {source}"]] = 1.0
-            features[NAMED["share of offer"]] = 1 / len(situation.offered)
-            features[NAMED["one of several options"]] = float(len(situation.options) > 1)
-        for name in situation.asked:
-            if name in slots:
-                table.row(("goal", name))[NAMED["asked"]] = 1 / len(situation.asked)
-                answers = ("true", "false") if slots[name].type == "boolean" else ()
-                for value in (*answers, *([DONTCARE] if slots[name].dontcare else [])):
-                    table.value(("goal", name), value, 0.01)
-
-    def _echoed(self, table: ClueTable, prompt: str, hearing: Hearing) -> None:
-        """The values that the prompt's words went with in training."""
-        for word in dict.fromkeys(split(prompt).words):
-            for slot, value, share in self.echoes.get(word, ()):
-                if self.domain.holds(slot, value) and hearing.situation.allows(slot):
-                    features = table.value(("goal", slot), value, 0.05)
-                    features[NAMED["echoed"]] = max(share, features.get(NAMED["echoed"], 0.0))
-                    features[worded(f"echoed by {word}")] = 0.6
 
     def _topics(self, table: ClueTable, hearing: Hearing) -> None:
         """Where a slot or requestable is named, the words around tell whether it is asked for or waved away."""

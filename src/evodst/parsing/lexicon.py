@@ -92,7 +92,8 @@ def _unfinished(situation: Situation, readings: list[Reading], weights: list[flo
     if not any(reading.sentence.digits for reading in readings[:1]) and not any(r.chosen for r in readings[:1]):
         starts_again = any(Act("restart") in reading.acts for reading in readings[:1])
         waiting = () if starts_again else situation.asked or situation.partial
-        return {slot: begun for slot, begun in situation.partial.items() if slot in waiting}
+        refused = readings[0].refused if readings else {}
+        return {slot: begun for slot, begun in situation.partial.items() if slot in waiting and slot not in refused}
     sums: dict[str, Distribution] = {}
     for reading, weight in zip(readings, weights, strict=True):
         for slot, begun in reading.begun.items():

@@ -33,6 +33,7 @@ _CALLING_CODES = {
 }
 _NUMBER_WORDS = word_set("number numbers code codes")
 _NAME_WORDS = word_set("name surname firstname lastname forename")
+_SIGN_OFFS = [(*start, end) for start in (("thats",), ("that", "is")) for end in ("it", "all")]
 _NAME_PARTS = {"first": 1, "given": 1, "forename": 1, "last": 2, "family": 2, "surname": 2}
 
 
@@ -43,11 +44,26 @@ def with_open_values(
     begun: dict[str, Distribution] = {}
     if sentence.digits:
         placed, begun = _with_digits(placed, sentence, situation, domain, meanings)
+    waiting = begun if sentence.digits else situation.partial
+    if waiting and (start := _sign_off(sentence)) is not None:  # No more digits will come.
+        for name, odds in waiting.items():
+            if situation.allows(name) and (fault := domain.slots[name].fault_of(next(iter(odds)))):
+                first = sentence.digits[0].start if sentence.digits else start
+                placed = _replacing(
+                    placed, first, len(sentence.said.words), _refused(name, first, len(sentence.said.words), fault)
+                )
+        begun = {}
     if meanings.has_text and len(sentence.said.words) <= _MAX_REPLY:
         placed = _with_texts(placed, sentence, situation, domain, meanings)
     if len(situation.asked) == 1 and not begun and len(sentence.said.words) <= _MAX_UNLISTED_REPLY:
         placed = _with_unlisted(placed, sentence, situation, domain, meanings)
     return placed, begun
+
+
+def _sign_off(sentence: Sentence) -> int | None:
+    """Where a closing "that's it" or "that's all" starts."""
+    words = sentence.said.words
+    return next((len(words) - len(phrase) for phrase in _SIGN_OFFS if words[-len(phrase) :] == phrase), None)
 
 
 def _given(slot: str, start: int, end: int, odds: Odds) -> Placed:
