@@ -1,1 +1,1 @@
-"""Feature hashing and network layers. Each layer takes `xp`: NumPy on a live call, and JAX in training."""
+"""Feature hashing, polynomials and the sigmoid. `xp` is NumPy on a live call, and JAX in training."""

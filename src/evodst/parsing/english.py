@@ -65,7 +65,6 @@ _PHRASES = {
 _CUES = {tuple(phrase.split()): cue for cue, phrases in _PHRASES.items() for phrase in phrases.split(", ")}
 _LENGTHS = {first: sorted({len(phrase) for phrase in _CUES if phrase[0] == first}, reverse=True) for first, *_ in _CUES}
 
-CUE_NAMES = tuple(_PHRASES)
 ENDS_CLAUSE = frozenset(("but", "i", "im", "id", "how", "what", "instead", "make", "just", "please", "so"))
 ARTICLES = frozenset(("the", "a", "an", "my", "our", "this", "next"))
 LEADS_TO = frozenset(("to", "until", "till", "til", "through", "thru"))

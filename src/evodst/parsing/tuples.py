@@ -18,6 +18,7 @@ from evodst.core.domain import DONTCARE, Domain
 from evodst.core.evidence import Context, Evidence
 from evodst.numeric.arrays import Array, Namespace, Params
 from evodst.numeric.hashing import bucket, ngrams
+from evodst.numeric.logistic import sigmoid
 from evodst.parsing.combine import averaged
 from evodst.parsing.lexicon import Hearing, LexiconParser
 from evodst.parsing.phrase_mining import with_synonyms
@@ -157,17 +158,13 @@ class TupleClassifiers:
             own = np.pad(own, ((0, len(unseen)), (0, 0)))
             slots, kinds = np.append(slots, slots_of(unseen)), np.append(kinds, [kind_of(item) for item in unseen])
         bag = np.array(observation.weights, np.float32) @ self.params["table"][observation.buckets]
-        scores = _sigmoid(logits(np, self.params, bag, own, hints(observation, places, slots), kinds))
+        scores = sigmoid(np, logits(np, self.params, bag, own, hints(observation, places, slots), kinds))
         items: Sequence[Act] = list(places)
         found = {items[place]: float(scores[place]) for place in np.flatnonzero(scores > _FAINT).tolist()}
         if not found or "rescoring" not in self.params:
             return found
         odds = rescored_log_odds(self.params["rescoring"], *rescoring_features(found, observation.system_acts))
-        return dict(zip(found, _sigmoid(odds).tolist(), strict=True))
-
-
-def _sigmoid(log_odds: Array) -> Array:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+        return dict(zip(found, sigmoid(np, odds).tolist(), strict=True))
 
 
 class TupleParser:

@@ -9,8 +9,8 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from evodst.numeric.arrays import Array, Namespace, Params
+from evodst.numeric.logistic import sigmoid
 from evodst.trackers import context, history
-from evodst.trackers.cmbp import read_settings
 from evodst.trackers.context import NAMES, columns
 from evodst.trackers.design import (
     Design,
@@ -19,10 +19,10 @@ from evodst.trackers.design import (
     listed,
     own,
     rest,
-    sigmoid,
     total,
     weights_of,
 )
+from evodst.trackers.stored import read_settings
 from evodst.trackers.valuewise import COMPONENTS, State, carried, normalised
 
 FEATURES_VERSION = context.FEATURES_VERSION | history.FEATURES_VERSION | {"binary update": 1}

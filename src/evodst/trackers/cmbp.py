@@ -1,17 +1,16 @@
 """The constrained Markov Bayesian polynomial (Yu et al., section 5.1): one polynomial updates every value."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
-import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
 from evodst.core.domain import Domain
-from evodst.core.errors import ModelError
 from evodst.core.evidence import Component
 from evodst.numeric.arrays import Array, Namespace, Params
 from evodst.numeric.polynomial import FEATURES, Polynomial, formula, monomials
+from evodst.trackers.stored import read_settings, read_weights
 from evodst.trackers.valuewise import COLUMNS, COMPONENTS, State, ValuewiseRule, carried, normalised
 
 FEATURES_VERSION = dict.fromkeys(FEATURES, 1)
@@ -20,7 +19,6 @@ MAX_ORDER = 8
 Order = Annotated[int, Meta(ge=1, le=MAX_ORDER)]
 
 Monomial = tuple[str, ...]
-_Settings = TypeVar("_Settings", bound=Struct)
 
 
 class Terms:
@@ -124,17 +122,3 @@ def polynomials_of(settings: Mapping[str, Any], tensors: Params) -> dict[Compone
 def describe(settings: Mapping[str, Any], tensors: Params) -> dict[str, str]:
     """Each component's polynomial, as a formula."""
     return {part: formula(polynomial) for part, polynomial in polynomials_of(settings, tensors).items()}
-
-
-def read_settings(settings: Mapping[str, Any], kind: type[_Settings]) -> _Settings:
-    try:
-        return msgspec.convert(settings, kind)
-    except msgspec.ValidationError as error:
-        raise ModelError(f"the tracker's settings are not valid: {error}") from None
-
-
-def read_weights(tensors: Params, name: str, shape: tuple[int, ...]) -> Array:
-    weights = tensors.get(name)
-    if weights is None or weights.shape != shape or not np.isfinite(weights).all():
-        raise ModelError(f"the tracker's weights are damaged: {name!r} should hold finite numbers in the shape {shape}")
-    return weights.astype(float)

@@ -10,8 +10,8 @@ from evodst.core.domain import Domain
 from evodst.core.evidence import Component
 from evodst.numeric.arrays import Array, Namespace, Params
 from evodst.trackers import context
-from evodst.trackers.cmbp import read_settings, read_weights
 from evodst.trackers.context import column, columns
+from evodst.trackers.stored import read_settings, read_weights
 from evodst.trackers.valuewise import COMPONENTS, Advance, Move, RowRule, State, Update, carried, normalised
 
 TINY = 1e-4  # Keeps logarithms finite, so that new evidence can overrule a certain belief.
@@ -79,10 +79,6 @@ def rest(xp: Namespace, shares: Array) -> Array:
 def against_rest(odds: Array, rest: Array) -> Array:
     """A row's probabilities, from the unnormalised scores of its candidates and of "no value"."""
     return odds / (total(odds) + rest + 1e-12)
-
-
-def sigmoid(xp: Namespace, x: Array) -> Array:
-    return 0.5 + 0.5 * xp.tanh(x / 2)
 
 
 def power(xp: Namespace, p: Array, exponent: Array) -> Array:

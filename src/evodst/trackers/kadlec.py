@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from evodst.numeric.arrays import Array, Namespace, Params
+from evodst.numeric.logistic import sigmoid
 from evodst.trackers import context
 from evodst.trackers.context import column
 from evodst.trackers.design import (
@@ -22,7 +23,6 @@ from evodst.trackers.design import (
     own,
     power,
     rest,
-    sigmoid,
     total,
     weights_of,
 )

@@ -17,8 +17,8 @@ from evodst.core.errors import MissingExtraError, ModelError
 from evodst.core.evidence import METHOD, Component, Key
 from evodst.numeric.arrays import Array, Params
 from evodst.trackers import context, history
-from evodst.trackers.cmbp import read_settings
 from evodst.trackers.design import by_component
+from evodst.trackers.stored import read_settings
 from evodst.trackers.valuewise import COMPONENTS, Move, Row, RowRule, Rows, State
 
 FEATURES_VERSION = context.FEATURES_VERSION | history.FEATURES_VERSION | {"ranking features": 1}

@@ -15,10 +15,11 @@ from evodst.core.domain import Domain
 from evodst.core.evidence import Evidence, Features, Key
 from evodst.numeric.arrays import Array, Namespace, Params
 from evodst.numeric.hashing import worded
+from evodst.numeric.logistic import sigmoid
 from evodst.trackers import context
 from evodst.trackers.candidates import Pool
 from evodst.trackers.context import NAMES, column, columns
-from evodst.trackers.design import TINY, Design, against_rest, by_component, focused, own, rest, sigmoid
+from evodst.trackers.design import TINY, Design, against_rest, by_component, focused, own, rest
 from evodst.trackers.valuewise import COMPONENTS, Move, State, carried
 
 FEATURES_VERSION = context.FEATURES_VERSION | {"rnn update": 1}

@@ -10,8 +10,10 @@ from msgspec import Struct
 
 from evodst.core.domain import Domain
 from evodst.numeric.arrays import Array, Namespace, Params
+from evodst.numeric.logistic import sigmoid
 from evodst.numeric.polynomial import FEATURES, Polynomial, formula, monomials
-from evodst.trackers.cmbp import Order, Terms, coefficients, polynomial_of, read_settings, read_weights
+from evodst.trackers.cmbp import Order, Terms, coefficients, polynomial_of
+from evodst.trackers.stored import read_settings, read_weights
 from evodst.trackers.valuewise import COMPONENTS, INDICATORS, State, ValuewiseRule, carried, normalised
 
 Structure = Literal["basic", "complex"]
@@ -31,7 +33,7 @@ _TERMS_SHOWN = 8
 def softclip(xp: Namespace, x: Array) -> Array:
     """Eq. 19: the identity between ε and 1 - ε, and a sigmoid's tails outside."""
     low = x <= EPSILON
-    tail = 0.5 + 0.5 * xp.tanh(0.5 * (x - 0.5 + xp.where(low, _DELTA, -_DELTA)))  # Eq. 18, without overflow.
+    tail = sigmoid(xp, x - 0.5 + xp.where(low, _DELTA, -_DELTA))
     return xp.where(low | (x >= 1 - EPSILON), tail, x)
 
 
