@@ -92,9 +92,9 @@ def _edit_faults(domain: "Domain", dialogue: "Dialogue") -> Iterator[tuple[int, 
     """Each edit is tried alone on a real tracker, so that one fault hides no other, and the rules are the tracker's."""
     from msgspec import structs
 
-    from evodst.core.dialogue import Turn
+    from evodst.core.dialogue import Turn, ValueLists
 
-    tracker, lists = None, dict[str, dict[str, tuple[str, ...]]]()
+    tracker, lists = None, ValueLists()
     for index, turn in enumerate(dialogue.turns):
         edits = [
             *(Turn(values={slot: given}) for slot, given in turn.values.items()),

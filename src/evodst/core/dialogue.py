@@ -11,6 +11,9 @@ from evodst.core.acts import Act, ActHypothesis
 InputKind = Literal["asr", "slu", "asr+slu", "batch", "transcript"]
 """What a model is given, of all that a DSTC log holds."""
 
+ValueLists = dict[str, dict[str, tuple[str, ...]]]
+"""By slot: its values, with their synonyms."""
+
 _RANK_DECAY = 0.4  # An unscored hypothesis is taken to be this likely, next to the one above it.
 
 
@@ -44,8 +47,8 @@ class Turn(Struct, frozen=True):
     """One value for each slot, or for a `multiple` slot any number."""
     clear: tuple[str, ...] = ()
     exclude: dict[str, tuple[str, ...]] = {}
-    values: dict[str, dict[str, tuple[str, ...]]] = {}
-    """By slot: its values from now on, with their synonyms."""
+    values: ValueLists = {}
+    """Slots' values from now on, in place of the domain's."""
     active: tuple[str, ...] | None = None
 
 

@@ -11,7 +11,7 @@ from evodst.core.dialogue import Dialogue
 from evodst.core.domain import Domain
 from evodst.scoring.analysis_significance import paired_p_value
 from evodst.scoring.analysis_tally import GoalTally, tally_calls
-from evodst.scoring.featured import Featured, Interval, featured_of
+from evodst.scoring.featured import Featured, Interval, featured_of, interval_of
 from evodst.scoring.tally import Tally
 
 T = TypeVar("T")
@@ -70,6 +70,5 @@ def estimates(
         if value is not None:
             parts = np.array([value if group[name] is None else group[name] for group in groups], float)
             means = np.clip(parts[draws].mean(axis=1) - parts.mean() + value, parts.min(), parts.max())
-            low, high = np.percentile(means, [2.5, 97.5])
-            found[name] = Estimate(value, (float(low), float(high)), [round(p * _UNITS) for p in parts])
+            found[name] = Estimate(value, interval_of(means.tolist()), [round(p * _UNITS) for p in parts])
     return found

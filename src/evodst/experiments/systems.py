@@ -19,7 +19,7 @@ from evodst.formats.modelfile import ModelFile
 from evodst.learning.adapt_rnn import adapted
 from evodst.learning.calls import Fitted, assembled
 from evodst.learning.train import Options, fit_prepared, parser_family
-from evodst.model.catalogue import BUILT_IN, Model, load_model
+from evodst.model.catalogue import BASELINES, BUILT_IN, Model, load_model
 from evodst.model.live import Tracker
 from evodst.model.trained import READING_WORDS, model_from
 from evodst.parsing.words import WordParser
@@ -35,7 +35,6 @@ class System(Struct, frozen=True):
     features: Literal["six", "rich"] = "rich"
 
 
-BASELINES = ("maxconf", "focus", "hwu", "hwu-original")
 SYSTEMS = {name: System(name, input="slu") for name in BASELINES} | {
     "maxconf+parser": System("maxconf", "rule"),
     "hwu+parser": System("hwu", "rule"),

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from evodst.core.dialogue import ValueLists
 from evodst.core.errors import StateError
 from evodst.core.evidence import Context
 from evodst.formats.limits import MAX_CALL_BYTES, past
@@ -29,7 +30,7 @@ class SavedCall(Struct, frozen=True):
     """Of the model and the domain together. Under any other, `memory` means nothing."""
     memory: Any
     confirmed: dict[str, tuple[str, ...]] = {}
-    values: dict[str, dict[str, tuple[str, ...]]] = {}
+    values: ValueLists = {}
     """Lists that turns gave in place of the domain's."""
     multiple: tuple[str, ...] = ()
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from evodst.core.dialogue import ValueLists
 from evodst.core.domain import Domain
 from evodst.core.errors import InputError
 from evodst.core.members import multiple_slots
@@ -16,9 +17,6 @@ from evodst.formats.notices import Notices
 from evodst.formats.trackfile import TrackFile, paired
 from evodst.model.workers import Workers
 from evodst.scoring.tally import Scheme, Tally
-
-_Given = dict[str, dict[str, tuple[str, ...]]]
-"""The values that calls gave to each `multiple` slot."""
 
 
 class Tallied(NamedTuple):
@@ -32,9 +30,9 @@ def shared_tally(
     if workers.cluster:
         corpus, tracked = corpus.absolute(), structs.replace(tracked, path=tracked.path.absolute())
 
-    def one_round(columns: Domain) -> tuple[Tallied | None, _Given]:
+    def one_round(columns: Domain) -> tuple[Tallied | None, ValueLists]:
         tally, notices, fitted = None, Notices(), True
-        given: _Given = {name: {} for name in multiple_slots(domain)}
+        given: ValueLists = {name: {} for name in multiple_slots(domain)}
         shares = zip_longest(corpus.shares(), tracked.shares())
         with closing(workers.map(partial(_tally_share, corpus, domain, columns, schemes), shares)) as parts:
             for part, values in parts:
@@ -65,7 +63,7 @@ def _tally_share(
     columns: Domain,
     schemes: Sequence[Scheme],
     share: tuple[Iterable[Any] | None, TrackFile | None],
-) -> tuple[Tallied, _Given]:
+) -> tuple[Tallied, ValueLists]:
     entries, tracked = share
     if entries is None or tracked is None:
         raise InputError(corpus.path, "", "holds another number of calls than the tracker output")
@@ -77,7 +75,7 @@ def _tally_share(
         schemes,
         whole=False,
     )
-    given: _Given = {
+    given: ValueLists = {
         name: {value: () for call in calls for turn in call.turns for value in turn.values.get(name, ())}
         for name in multiple_slots(domain)
     }

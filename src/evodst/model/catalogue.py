@@ -32,14 +32,14 @@ class Model(Struct, frozen=True):
     needs_own_parser: bool = False
 
 
-_BASELINES: dict[str, Callable[[Domain], Rule[Any]]] = {
+BASELINES: dict[str, Callable[[Domain], Rule[Any]]] = {
     "maxconf": MaxConf,
     "focus": Focus,
     "hwu": Hwu,
     "hwu-original": partial(Hwu, original=True),
 }
 DEFAULT_FILE = Path(__file__).parent.parent / "weights" / "default.safetensors"
-BUILT_IN = ("default", "lexicon", *_BASELINES)
+BUILT_IN = ("default", "lexicon", *BASELINES)
 
 
 def model_path(name: str | os.PathLike[str]) -> Path:
@@ -47,8 +47,8 @@ def model_path(name: str | os.PathLike[str]) -> Path:
 
 
 def load_model(name: str | os.PathLike[str]) -> Model:
-    if isinstance(name, str) and name in _BASELINES:
-        return Model(name, "slu", GivenActs, _BASELINES[name])
+    if isinstance(name, str) and name in BASELINES:
+        return Model(name, "slu", GivenActs, BASELINES[name])
     if name == "lexicon":
         from evodst.parsing.lexicon import LexiconParser
 

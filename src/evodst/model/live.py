@@ -13,7 +13,7 @@ from msgspec import structs
 
 from evodst.core.acts import Act
 from evodst.core.belief import Belief, JointGoal, Rejection
-from evodst.core.dialogue import Dialogue, Turn
+from evodst.core.dialogue import Dialogue, Turn, ValueLists
 from evodst.core.domain import METHODS, Domain
 from evodst.core.errors import ModelError, StateError, TurnError
 from evodst.core.evidence import Context, Evidence
@@ -24,7 +24,6 @@ from evodst.model.reasons import Reason, Reasons, with_turn
 from evodst.model.session import Engine, State, with_values
 
 ModelSource = str | os.PathLike[str] | Model
-_Lists = dict[str, dict[str, tuple[str, ...]]]
 
 
 class Tracker:
@@ -78,7 +77,7 @@ class Tracker:
 
     def steps(self, dialogue: Dialogue) -> Iterator[tuple[Evidence, Belief]]:
         """`parse` and `track` in one pass."""
-        state, engine, lists = self._first_state(dialogue.now), self._engine, _Lists()
+        state, engine, lists = self._first_state(dialogue.now), self._engine, ValueLists()
         for index, turn in enumerate(dialogue.turns):
             try:
                 if turn.values:
@@ -94,11 +93,11 @@ class Tracker:
         context = Context(now and now.replace(tzinfo=None, second=0, microsecond=0))
         return State(context, self._engine.memory_of(Belief()), Belief(method={"none": 1.0}))
 
-    def _engine_with(self, lists: _Lists) -> Engine:
+    def _engine_with(self, lists: ValueLists) -> Engine:
         return self._engine_for(msgspec.msgpack.encode(lists)) if lists else self._engine
 
     def _make_engine(self, encoded_lists: bytes) -> Engine:
-        domain = with_values(self.domain, msgspec.msgpack.decode(encoded_lists, type=_Lists))
+        domain = with_values(self.domain, msgspec.msgpack.decode(encoded_lists, type=ValueLists))
         return Engine(domain, self.model, self._parsing)
 
     @cached_property
@@ -110,7 +109,7 @@ class Tracker:
 class Call:
     """One conversation. Get one from `Tracker.start` or `Tracker.resume`."""
 
-    def __init__(self, tracker: Tracker, state: State, lists: _Lists | None = None) -> None:
+    def __init__(self, tracker: Tracker, state: State, lists: ValueLists | None = None) -> None:
         self.tracker, self._state, self._lists = tracker, state, lists or {}
         self._engine = tracker._engine_with(self._lists)
         self._reasons: Reasons = {}

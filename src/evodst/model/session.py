@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from evodst.core.acts import Pair, pairs_of
 from evodst.core.belief import Belief, Distribution, Rejection, top_value
-from evodst.core.dialogue import Turn
+from evodst.core.dialogue import Turn, ValueLists
 from evodst.core.domain import Domain
 from evodst.core.errors import EditError
 from evodst.core.evidence import Context, Evidence
@@ -160,7 +160,7 @@ def _affirmed(evidence: Evidence, domain: Domain) -> list[Pair]:
     return [pair for pair, score in agreed.items() if score >= _LIKELY]
 
 
-def with_values(domain: Domain, values: dict[str, dict[str, tuple[str, ...]]]) -> Domain:
+def with_values(domain: Domain, values: ValueLists) -> Domain:
     """The domain with other lists. A value that the domain file has too keeps its synonyms."""
     slots = dict(domain.slots)
     for name, given in values.items():

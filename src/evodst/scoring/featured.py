@@ -84,10 +84,11 @@ def _figures(component: Component, resamples: Iterator[Indices]) -> Figures:
         if (accepted := roc.correct_accepts(_FALSE_ACCEPTS, 2, weights)) is not None:
             samples["roc"].append(accepted)
     point = {"acc": mean(items.correct), "l2": mean(items.l2), "roc": roc.correct_accepts(_FALSE_ACCEPTS, 2)}
-    intervals = {name: _interval(drawn) for name, drawn in samples.items() if drawn and point[name] is not None}
+    intervals = {name: interval_of(drawn) for name, drawn in samples.items() if drawn and point[name] is not None}
     return Figures(len(component.calls), point["acc"], point["l2"], point["roc"], intervals)
 
 
-def _interval(samples: list[float]) -> Interval:
+def interval_of(samples: list[float]) -> Interval:
+    """The middle 95% of a figure's resampled values."""
     low, high = np.percentile(samples, [2.5, 97.5])
     return float(low), float(high)

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from evodst.core.belief import Belief, Distribution, Goal, Rejection
-from evodst.core.dialogue import Turn
+from evodst.core.dialogue import Turn, ValueLists
 from evodst.core.domain import METHODS, Domain
 from evodst.core.errors import EvodstError, StateError, TurnError
 from evodst.formats.state import YEARS
@@ -20,7 +20,6 @@ from evodst.model.reasons import Reason
 from evodst.model.session import with_values
 from evodst.server import limits
 
-_Lists = dict[str, dict[str, tuple[str, ...]]]
 Explanations = dict[str, dict[str, list[Reason]]]
 
 _ONE = 1.000001
@@ -115,9 +114,9 @@ def _resumed_reply(tracker: Tracker, state: dict[str, Any], turn: Turn, explain:
     raise StateError("the call state is damaged: the turn can't be tracked from it")
 
 
-def _lists_of(state: dict[str, Any]) -> _Lists:
+def _lists_of(state: dict[str, Any]) -> ValueLists:
     try:
-        lists = msgspec.convert(state.get("values", {}), _Lists)
+        lists = msgspec.convert(state.get("values", {}), ValueLists)
     except msgspec.ValidationError as error:
         raise StateError(f"not a saved call state: values: {error}") from None
     limits.check_lists(lists)

@@ -10,7 +10,8 @@ from evodst.experiments.report import published
 from evodst.experiments.report.claims import ahead, contests, fact, p_text, untested
 from evodst.experiments.report.sections import Bars, Cell, Part, Section, Table, code
 from evodst.experiments.steps import Step
-from evodst.experiments.systems import BASELINES, TRAINED, oracle_score, scores
+from evodst.experiments.systems import TRAINED, oracle_score, scores
+from evodst.model.catalogue import BASELINES
 from evodst.scoring.analysis import Analysis, Comparison, compare_trackers
 
 _BASELINE, _ORACLE = "hwu", "oracle"

@@ -10,7 +10,8 @@ from evodst.experiments.report.claims import ahead, contests, fact, reaches, unt
 from evodst.experiments.report.published import BEST_BASELINE, Rows
 from evodst.experiments.report.sections import Cell, Claim, Part, Section, Table, code
 from evodst.experiments.steps import Step
-from evodst.experiments.systems import BASELINES, SYSTEMS, scores
+from evodst.experiments.systems import SYSTEMS, scores
+from evodst.model.catalogue import BASELINES
 
 _Both = dict[tuple[Challenge, str], Outcome]
 
