@@ -19,6 +19,7 @@ from evodst.model.catalogue import DEFAULT_FILE
 
 pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 EVODST = [sys.executable, "-m", "evodst"]
+NO_BYTECODE = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
 BUFFERED = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
 
 
@@ -66,8 +67,16 @@ def disk():
 def test_a_full_disk_keeps_the_earlier_file(evodst, inputs, tmp_path, command):
     *arguments, name = command.split()
     (old := tmp_path / name).write_text("earlier")
-    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
-    result = evodst(*arguments, old, code=2, cwd=inputs, preexec_fn=fill_disk, env=env)
+    result = evodst(*arguments, old, code=2, cwd=inputs, preexec_fn=fill_disk, env=NO_BYTECODE)
+    assert result.stderr.splitlines()[-1] == f"evodst: {old}: File too large"
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_full_disk_keeps_the_earlier_chart(evodst, inputs, tmp_path):
+    pytest.importorskip("matplotlib.font_manager", reason="needs the report extra")  # This writes its cache of fonts.
+    (old := tmp_path / "figure4-errors.png").write_text("earlier")
+    command = ("analyze", "dialogues.jsonl", "out.json", "--figures", tmp_path)
+    result = evodst(*command, code=2, cwd=inputs, preexec_fn=fill_disk, env=NO_BYTECODE)
     assert result.stderr.splitlines()[-1] == f"evodst: {old}: File too large"
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
 

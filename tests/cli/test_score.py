@@ -96,4 +96,4 @@ def test_bad_input_leaves_the_scorefile_alone(score, tmp_path, turns, beliefs, m
 
 
 def test_the_scorefile_may_not_be_an_input(score):
-    assert "would overwrite" in score([YORK], [{}], "--scorefile", "out.jsonl", code=2).stderr
+    assert "is also an input" in score([YORK], [{}], "--scorefile", "out.jsonl", code=2).stderr

@@ -7,7 +7,6 @@ import typer
 
 from evodst.cli import options
 from evodst.cli.output import note, print_table
-from evodst.cli.track import Jobs
 from evodst.core.errors import InputError, ModelError, TurnError
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def compare(
         options.Input, typer.Option("--input", help="What to use of a DSTC log.")
     ] = options.Input.ASR,
     seed: options.Seed = 0,
-    jobs: Jobs = 1,
+    jobs: options.Jobs = 1,
     as_json: options.AsJson = False,
 ) -> None:
     """Cross-validate kinds of tracker on labelled calls."""

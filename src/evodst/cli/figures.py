@@ -5,8 +5,8 @@ from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from evodst.cli.options import needing
 from evodst.cli.output import printable
-from evodst.core.errors import MissingExtraError
 from evodst.formats.files import naming, replacing
 from evodst.scoring.analysis import Analysis, Comparison
 from evodst.scoring.calibration import Calibration, Reliability
@@ -14,13 +14,11 @@ from evodst.scoring.calibration import Calibration, Reliability
 if TYPE_CHECKING:
     from evodst.experiments.report.sections import Bars, Curves
 
-try:
+with needing("report", "drawing figures"):
     from matplotlib import colormaps
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter
-except ModuleNotFoundError:
-    raise MissingExtraError("drawing figures", "report") from None
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _BLUE, _RED, _ORANGE, _SKY = "#0072b2", "#d55e00", "#e69f00", "#56b4e9"

@@ -47,6 +47,10 @@ InputOption = Annotated[
 ]
 ModelOutput = Annotated[Path, typer.Option("-o", "--output", help="The model file to write.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 100, help="The same seed gives the same model.")]
+Jobs = Annotated[int, typer.Option(min=1, help="How many cores to use.")]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers see the same files.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]
 Dataset = Annotated[str | None, typer.Option(help="A list's name, such as dstc2_dev.", rich_help_panel=_OFFICIAL)]
 Dataroot = Annotated[Path | None, typer.Option(help="The folder that holds the calls.", rich_help_panel=_OFFICIAL)]

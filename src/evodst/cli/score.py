@@ -7,17 +7,19 @@ import typer
 
 from evodst.cli.options import (
     AsJson,
+    Cluster,
     Dataroot,
     Dataset,
     Dialogues,
     DomainFile,
+    Jobs,
     Trackfile,
+    check_output,
     domain_inputs,
     find_corpus,
     find_domain,
 )
 from evodst.cli.output import print_table
-from evodst.cli.track import Cluster, Jobs
 from evodst.core.errors import InputError, UsageError
 
 if TYPE_CHECKING:
@@ -74,9 +76,7 @@ def score(
         raise UsageError("give the tracker output once: as TRACKFILE or with --trackfile")
     corpus = find_corpus(dialogues, dataset, dataroot, domain)
     if scorefile:
-        inputs = (tracked_path, corpus.path, *domain_inputs(domain or corpus.domain_file(), scorefile))
-        if scorefile.resolve() in [path.resolve() for path in inputs]:
-            raise UsageError(f"--scorefile would overwrite the input {scorefile}")
+        check_output(scorefile, tracked_path, corpus.path, *domain_inputs(domain or corpus.domain_file(), scorefile))
     tracked = read_trackfile(tracked_path)
     tally = _tally(corpus, tracked, find_domain(domain, corpus), workers, both_schemes=scorefile is not None)
     result = featured_of(tally, schedule, resamples, seed)

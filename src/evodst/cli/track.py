@@ -13,11 +13,6 @@ if TYPE_CHECKING:
     from evodst.core.dialogue import Dialogue
     from evodst.model.batch import Recipe
 
-Jobs = Annotated[int, typer.Option(min=1, help="How many cores to use.")]
-Cluster = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers see the same files.")
-]
-
 
 def track(
     dialogues: options.Dialogues = None,
@@ -25,8 +20,8 @@ def track(
     model: options.ModelName = "default",
     parser: Annotated[str | None, typer.Option(help="Another model, whose parser feeds this one's rule.")] = None,
     input_kind: options.InputOption = None,
-    jobs: Jobs = 1,
-    cluster: Cluster = None,
+    jobs: options.Jobs = 1,
+    cluster: options.Cluster = None,
     output: Annotated[
         Path | None,
         typer.Option("-o", "--output", "--trackfile", help="A .json, .jsonl or .csv file. Default: a table."),
