@@ -12,7 +12,8 @@ from evodst.core.dialogue import Dialogue, InputKind
 from evodst.core.errors import InputError, Report, TurnError, raise_fault
 from evodst.formats import dstc, jsonl, woz
 from evodst.formats.domains import Domain
-from evodst.formats.sheets.dialogues import CallRows, call_rows, needs_domain, read_call
+from evodst.formats.sheets.dialogues import needs_domain, read_call
+from evodst.formats.sheets.layout import CallRows, call_rows
 from evodst.formats.sheets.table import SUFFIXES
 
 T = TypeVar("T")

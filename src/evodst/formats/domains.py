@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo
 from evodst.core import domain as core
 from evodst.core.domain import DONTCARE, Requestable, Slot, SlotType, is_canonical
 from evodst.core.errors import InputError, Report, raise_fault
-from evodst.formats.documents import Fields, Section, read_document
+from evodst.formats.documents import read_document
+from evodst.formats.fields import Fields, Section
 from evodst.formats.sheets.values import VALUE_SUFFIXES, read_values
 
 _DOMAIN_KEYS = ("name", "description", "slots", "requestable", "language", "timezone")

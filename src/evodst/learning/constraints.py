@@ -9,7 +9,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from evodst.core.errors import InputError, raise_fault
-from evodst.formats.documents import Fields, Section, read_document
+from evodst.formats.documents import read_document
+from evodst.formats.fields import Fields, Section
 from evodst.numeric.polynomial import FEATURES
 
 NEW = "new"

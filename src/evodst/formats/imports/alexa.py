@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from evodst.formats.documents import Fields
+from evodst.formats.fields import Fields
 from evodst.formats.imports.draft import Draft, entries, listed_values, needed_text
 
 _BUILT_IN: dict[str, dict[str, Any]] = {

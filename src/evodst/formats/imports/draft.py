@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from evodst.formats.documents import Fields, Section
+from evodst.formats.fields import Fields, Section
 
 
 @dataclass

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from evodst.core.domain import is_canonical
-from evodst.formats.documents import Fields
+from evodst.formats.fields import Fields
 from evodst.formats.imports.draft import Draft, entries, listed_values, needed_text
 
 _DOMAIN_KEYS = {"slots", "intents", "entities", "responses", "actions", "forms", "session_config"}

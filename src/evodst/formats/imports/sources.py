@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evodst.core.errors import InputError, raise_fault
-from evodst.formats.documents import Fields, Section, read_document
+from evodst.formats.documents import read_document
+from evodst.formats.fields import Fields, Section
 from evodst.formats.imports.alexa import from_alexa, is_alexa
 from evodst.formats.imports.draft import Draft
 from evodst.formats.imports.rasa import from_rasa, is_rasa

@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 
 from evodst.core.domain import DONTCARE, Slot
 from evodst.core.errors import TurnError
-from evodst.formats.documents import FLAGS
+from evodst.formats.fields import FLAGS
 from evodst.formats.sheets.table import tidy
 
 _DATES = ("%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y-%m-%d")
