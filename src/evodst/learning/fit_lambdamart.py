@@ -7,7 +7,7 @@ import numpy as np
 
 from evodst.core.belief import Belief
 from evodst.core.domain import Domain
-from evodst.core.evidence import METHOD, Component, Key
+from evodst.core.evidence import Component, Key
 from evodst.learning.calls import Fitted, ParsedCall, Progress
 from evodst.learning.sequences import truths_of
 from evodst.numeric.arrays import Array
@@ -73,9 +73,8 @@ def _queries(domain: Domain, calls: Sequence[ParsedCall]) -> dict[Component, lis
         memory = histories.start(Belief())
         for evidence, label in zip(call.evidence, call.dialogue.labels, strict=True):
             memory, requests = histories.advanced(memory, evidence)
-            rows: dict[Key, Row] = {("goal", slot): row for slot, row in memory.slots.items()}
+            rows = memory.by_key()
             rows |= {("requested", name): row for name, row in requests.items()}
-            rows[METHOD] = memory.method
             for part, truths in truths_of(domain, label):
                 query = _query(histories, rows, truths)
                 if len(query.shortlist.goals) > 1:
