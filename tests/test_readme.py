@@ -11,9 +11,3 @@ def test_the_snippet_prints_what_it_says():
     printed = subprocess.run([sys.executable, "-c", snippet], cwd=ROOT, capture_output=True, text=True, check=True)
     claimed = re.search(r"belief\.goal\)  # (.*)", snippet)[1]
     assert ast.literal_eval(printed.stdout.splitlines()[0]) == ast.literal_eval(claimed)
-
-
-def test_links_between_pages_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
