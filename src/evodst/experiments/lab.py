@@ -37,8 +37,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     """The most DSTC2 calls that the trackers of Figures 6 and 7 learn from."""
     fractions: tuple[float, ...] = (0.01, 0.05, 0.25, 1.0)
     """Of the in-domain calls, for the learning curve."""
-    studied: tuple[str, ...] = ("maxent", "cmbp", "rpn", "evo")
-    """The kinds that Figures 5 to 7 train."""
+    studied: tuple[str, ...] = ("maxent", "cmbp", "rpn")
+    """The kinds that Figures 5 to 7 train. They read no words, so `evo` has no place among them."""
     studied_parsers: tuple[str, ...] = ()
     """The rows of Table 3 that Figures 6 and 7 use. Empty: all."""
     resamples: int = 1000

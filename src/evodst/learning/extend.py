@@ -34,7 +34,7 @@ from evodst.scoring.featured import featured
 _FINE_TUNING = Recipe(schedule=Schedule(epochs=3, rate=0.0005), members=2, min_steps=12)
 _RELEARNING = Recipe(schedule=Schedule(epochs=6, rate=0.002, weight_decay=0.1), members=2, min_steps=60)
 _GENERATED_CALLS = 900
-_SOURCE_CALLS = 500  # Of real speech, for the parser. Patterns come from all.
+_SOURCE_CALLS = 2000  # Of real speech, for the parser. With far fewer, it forgets the old domain.
 _ENOUGH_TO_TIE = 5  # Real calls, for a general model. With fewer, it gains only synonyms.
 _ENOUGH_TO_RETUNE = 40  # Real calls. With fewer, a tracker that was trained on real calls stays as it is.
 
