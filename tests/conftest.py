@@ -1,3 +1,4 @@
+import fcntl
 import json
 import os
 import random
@@ -23,7 +24,9 @@ def corpora():
         return Path(folder)
     if not (SHARED / "unpack").exists():
         pytest.skip("needs the corpora: set EVODST_CORPORA, or put them in ../shared")
-    subprocess.run(["bash", SHARED / "unpack", ROOT / ".corpora"], check=True)
+    with (ROOT / "pyproject.toml").open() as lock:  # Test processes take turns, so that only the first unpacks.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        subprocess.run(["bash", SHARED / "unpack", ROOT / ".corpora"], check=True)
     return ROOT / ".corpora"
 
 

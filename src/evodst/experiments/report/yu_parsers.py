@@ -16,8 +16,8 @@ from evodst.experiments.steps import Step
 
 _RATES = {"precision": "Precision", "recall": "Recall", "fscore": "F", "ice": "ICE"}
 _HYPOTHESES_ONLY = (
-    "The paper prints no values for this figure. Each tracker reads only the parser's hypotheses, so `evo` is without "
-    "its own features, and with fewer than 1,000 calls it starts from the default model's weights."
+    "The paper prints no values for this figure. Each tracker reads only the parser's hypotheses. `evo` reads the "
+    "words too, so it is left out."
 )
 
 
