@@ -71,7 +71,7 @@ def test_all_that_rests_on_rebuilt_calls_is_marked(few, tmp_path):
 
     figure = chart_figure(sections["yu-figure5"].chart, NOT_COMPARABLE)
     heights = {line.get_label(): max(line.get_ydata()) for line in figure.axes[0].lines}
-    assert figure.get_supxlabel() == NOT_COMPARABLE and heights["rpn"] == 1 > heights["evo"]
+    assert figure.get_supxlabel() == NOT_COMPARABLE and heights["rpn"] == 1 > heights["maxent"]
 
 
 def test_parts_are_chosen_by_name_or_by_paper():
