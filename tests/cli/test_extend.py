@@ -21,6 +21,9 @@ def folder(takeaway, tmp_path_factory):
     folder = tmp_path_factory.mktemp("extend")
     text = (takeaway / "domain.yaml").read_text().replace("Turkish]", "Turkish, Ethiopian]")
     text = text.replace("requestable:", "  payment:\n    values: [cash, card, voucher]\nrequestable:")
+    text = text.replace(
+        "requestable:", "  sides:\n    values: [naan, chutney, raita]\n    multiple: true\nrequestable:"
+    )
     (folder / "larger.yaml").write_text(text)
     return folder
 
@@ -82,6 +85,12 @@ def test_the_rule_stays_while_the_parser_grows(grown, trained, folder):
 def test_it_tracks_what_is_new_and_keeps_what_it_had_learned(grown, folder):
     assert goal(folder, "grown", "ethiopian food and i will pay cash") == {"cuisine": "Ethiopian", "payment": "cash"}
     assert goal(folder, "grown", "bargain thai food") == {"cuisine": "Thai", "budget": "low"}
+
+
+def test_a_slot_that_generated_calls_lack_is_still_heard(grown, folder):
+    assert [goal(folder, "grown", f"{side} please") for side in ("naan", "chutney", "raita")] == [
+        {"sides": [side]} for side in ("naan", "chutney", "raita")
+    ]
 
 
 def test_it_extends_again_with_unlabelled_calls(grown, extend, orders, folder):

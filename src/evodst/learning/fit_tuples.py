@@ -15,6 +15,7 @@ from evodst.core.domain import Domain
 from evodst.core.evidence import Context
 from evodst.learning.calls import GENERATED, Fitted
 from evodst.learning.optimise import Batch, Schedule, minimise
+from evodst.learning.phrases import is_generated
 from evodst.learning.semantics import true_tuples, unknowable
 from evodst.numeric.arrays import Array, Params
 from evodst.parsing import tuples
@@ -56,6 +57,8 @@ class _Example(NamedTuple):
 
 def observed(domain: Domain, dialogues: Sequence[Dialogue]) -> list[ObservedCall]:
     lexicon, calls = LexiconParser(domain, english_vectors()), []
+    # That generated calls never give these slots a value is no sign that callers don't.
+    left_out = tuple(name for name, slot in domain.slots.items() if not is_generated(slot))
     for dialogue in dialogues:
         context, observations = Context(dialogue.now), []
         for turn in dialogue.turns:
@@ -68,7 +71,7 @@ def observed(domain: Domain, dialogues: Sequence[Dialogue]) -> list[ObservedCall
                 truths,
                 unknowable(dialogue),
                 dialogue.caller or dialogue.id,
-                (),
+                left_out if dialogue.id.startswith(GENERATED) else (),
                 dialogue.id.startswith(GENERATED),
             )
         )
