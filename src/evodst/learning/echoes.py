@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from evodst.core.acts import Pair
 from evodst.core.dialogue import Dialogue
 from evodst.core.domain import Domain
+from evodst.core.members import nested_pairs
 from evodst.parsing.prompt_clues import Echoes
 from evodst.parsing.text import split
 
@@ -22,7 +23,7 @@ def learn_echoes(domain: Domain, dialogues: Sequence[Dialogue]) -> Echoes:
     sensitive = {name for name, slot in domain.slots.items() if slot.sensitive}
     listed = {name for name, slot in domain.slots.items() if slot.type == "list"} - sensitive
     goals = (label.goal or {} for dialogue in dialogues for label in dialogue.labels)
-    secrets = {value for goal in goals for name, value in goal.items() if name.partition("=")[0] in sensitive}
+    secrets = {value for goal in goals for name, value in nested_pairs(goal, domain) if name in sensitive}
     hidden = {word for value in secrets for word in split(value).words}
     said, held, together = Counter[str](), Counter[Pair](), Counter[tuple[str, Pair]]()
     for dialogue in dialogues:
@@ -30,8 +31,9 @@ def learn_echoes(domain: Domain, dialogues: Sequence[Dialogue]) -> Echoes:
         for turn, before in zip(dialogue.turns[1:], dialogue.labels, strict=False):
             # Acts that carry values say more than the words can.
             if before.goal is not None and all(act.act == "request" for act in turn.system_acts):
+                wanted = {pair for pair in before.goal.items() if pair[0] in listed}
                 for word in filter(str.isalpha, split(turn.system).words):
-                    heard.setdefault(word, {pair for pair in before.goal.items() if pair[0] in listed})
+                    heard.setdefault(word, wanted)
         said.update(heard.keys() - hidden)
         held.update(set().union(*heard.values()))
         together.update((word, pair) for word, pairs in heard.items() if word not in hidden for pair in pairs)

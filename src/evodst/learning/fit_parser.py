@@ -83,7 +83,8 @@ def _classifiers(domain: Domain, calls: Sequence[ObservedCall], plan: ParserPlan
     """The domain's own real calls have the last word: their labels may follow other conventions than the rest."""
     fitted = fit_tuples(domain, [*calls, *plan.extra], seed, plan.start)
     own = [call for call in calls if not call.is_generated]
-    return fit_tuples(domain, own, seed, fitted, True) if 0 < len(own) < len(calls) + len(plan.extra) else fitted
+    is_mixed = 0 < len(own) < len(calls) + len(plan.extra)
+    return fit_tuples(domain, own, seed, fitted, is_last_word=True) if is_mixed else fitted
 
 
 def parsed_by(kind: str, fitted: Fitted, domain: Domain, dialogues: Sequence[Dialogue]) -> list[ParsedCall]:

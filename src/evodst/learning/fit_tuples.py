@@ -15,7 +15,7 @@ from evodst.core.domain import Domain
 from evodst.core.evidence import Context
 from evodst.learning.calls import GENERATED, Fitted
 from evodst.learning.optimise import Batch, Schedule, minimise
-from evodst.learning.phrases import is_generated
+from evodst.learning.phrases import can_be_filled
 from evodst.learning.semantics import true_tuples, unknowable
 from evodst.numeric.arrays import Array, Params
 from evodst.parsing import tuples
@@ -58,21 +58,22 @@ class _Example(NamedTuple):
 def observed(domain: Domain, dialogues: Sequence[Dialogue]) -> list[ObservedCall]:
     lexicon, calls = LexiconParser(domain, english_vectors()), []
     # That generated calls never give these slots a value is no sign that callers don't.
-    left_out = tuple(name for name, slot in domain.slots.items() if not is_generated(slot))
+    left_out = tuple(name for name, slot in domain.slots.items() if not can_be_filled(slot))
     for dialogue in dialogues:
         context, observations = Context(dialogue.now), []
         for turn in dialogue.turns:
             context, heard = lexicon.hear(context, turn)
             observations.append(tuples.observe(turn, heard))
         truths = true_tuples(dialogue, [observation.suggested for observation in observations])
+        is_generated = dialogue.id.startswith(GENERATED)
         calls.append(
             ObservedCall(
                 observations,
                 truths,
                 unknowable(dialogue),
                 dialogue.caller or dialogue.id,
-                left_out if dialogue.id.startswith(GENERATED) else (),
-                dialogue.id.startswith(GENERATED),
+                left_out if is_generated else (),
+                is_generated,
             )
         )
     return calls
@@ -110,8 +111,8 @@ def fit_tuples(
     params, schedule = _initial(len(places), seed), _SCHEDULE
     if start:
         params = {name: start.tensors[name].astype(np.float32) for name in params}
-        params["own"], schedule = np.pad(params["own"], ((0, len(places) - len(old)), (0, 0))), _GROWING
-        schedule = _LAST_WORD if is_last_word else schedule
+        params["own"] = np.pad(params["own"], ((0, len(places) - len(old)), (0, 0)))
+        schedule = _LAST_WORD if is_last_word else _GROWING
     centre = dict(params) if start else {}
     if batches and places:
         repeated = batches * min(_MAX_REPEATS, -(-_MIN_STEPS // (len(batches) * schedule.epochs)))

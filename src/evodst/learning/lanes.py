@@ -15,7 +15,8 @@ from evodst.core.evidence import MISSED, Features, Key, Parser, parse_call
 from evodst.learning.calls import ParsedCall
 from evodst.numeric.arrays import Array
 from evodst.trackers.candidates import Pool
-from evodst.trackers.evo import COLUMNS, MAX_CANDIDATES, Move, advance, rows_of
+from evodst.trackers.evo import COLUMNS, Move, advance, rows_of
+from evodst.trackers.rows import MAX_CANDIDATES
 
 STEPS = 16
 LANES = ((1, 16), (3, 40), (MAX_CANDIDATES, 32))

@@ -39,7 +39,7 @@ _TYPED: dict[str, dict[int, tuple[str, ...]]] = {
 _SHORT_DESCRIPTION = 4
 
 
-def is_generated(slot: Slot) -> bool:
+def can_be_filled(slot: Slot) -> bool:
     """Whether generated calls ever give this slot a value."""
     return bool(slot.values or slot.type in _TYPED) and not slot.multiple
 
@@ -49,7 +49,7 @@ class Phrasebook:
         self.domain, self.random = domain, random
         self._meanings = Meanings(domain, english_vectors())
         self.now = datetime(2027, 1, 1, 9) + timedelta(days=random.randrange(365))
-        self.slots = [slot for slot in domain.slots.values() if is_generated(slot)]
+        self.slots = [slot for slot in domain.slots.values() if can_be_filled(slot)]
         self._values = {slot.name: list(slot.values) for slot in self.slots}
         owners: dict[str, list[str]] = {}
         for slot in self.slots:

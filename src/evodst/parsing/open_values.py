@@ -46,13 +46,7 @@ def with_open_values(
         placed, begun = _with_digits(placed, sentence, situation, domain, meanings)
     waiting = begun if sentence.digits else situation.partial
     if waiting and (start := _sign_off(sentence)) is not None:  # No more digits will come.
-        for name, odds in waiting.items():
-            if situation.allows(name) and (fault := domain.slots[name].fault_of(next(iter(odds)))):
-                first = sentence.digits[0].start if sentence.digits else start
-                placed = _replacing(
-                    placed, first, len(sentence.said.words), _refused(name, first, len(sentence.said.words), fault)
-                )
-        begun = {}
+        placed, begun = _with_short_refused(placed, waiting, start, sentence, situation, domain), {}
     if meanings.has_text and len(sentence.said.words) <= _MAX_REPLY:
         placed = _with_texts(placed, sentence, situation, domain, meanings)
     if len(situation.asked) == 1 and not begun and len(sentence.said.words) <= _MAX_UNLISTED_REPLY:
@@ -64,6 +58,21 @@ def _sign_off(sentence: Sentence) -> int | None:
     """Where a closing "that's it" or "that's all" starts."""
     words = sentence.said.words
     return next((len(words) - len(phrase) for phrase in _SIGN_OFFS if words[-len(phrase) :] == phrase), None)
+
+
+def _with_short_refused(
+    placed: list[Placed],
+    waiting: dict[str, Distribution],
+    sign_off: int,
+    sentence: Sentence,
+    situation: Situation,
+    domain: Domain,
+) -> list[Placed]:
+    start, end = sentence.digits[0].start if sentence.digits else sign_off, len(sentence.said.words)
+    for name, odds in waiting.items():
+        if situation.allows(name) and (fault := domain.slots[name].fault_of(next(iter(odds)))):
+            placed = _replacing(placed, start, end, _refused(name, start, end, fault))
+    return placed
 
 
 def _given(slot: str, start: int, end: int, odds: Odds) -> Placed:

@@ -15,8 +15,7 @@ from evodst.core.domain import Domain
 from evodst.core.evidence import Clues, Evidence, Features, Key, RowClues
 from evodst.numeric.arrays import Array, Namespace, Params
 from evodst.trackers.candidates import Pool, admit
-from evodst.trackers.rows import MAX_CANDIDATES as MAX_CANDIDATES
-from evodst.trackers.rows import BeliefRow, RowMemory, misfit
+from evodst.trackers.rows import MAX_CANDIDATES, BeliefRow, RowMemory, misfit
 
 FEATURES_VERSION = {"evo update": 1}
 COLUMNS = 5
